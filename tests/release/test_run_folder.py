@@ -1,0 +1,17 @@
+import json
+import shutil
+from pathlib import Path
+
+import neuralds
+
+SAMPLE = Path(__file__).parents[1] / "samples" / "run-v1-paper"
+
+
+def test_a_run_that_a_release_left_half_done_is_finished(tmp_path):
+    folder = shutil.copytree(SAMPLE, tmp_path / "run")
+    neuralds.train("dsu", family="paper", epochs=10, run_dir=folder)
+    saved, resumed = ((x / "metrics.jsonl").read_text().splitlines() for x in (SAMPLE, folder))
+    before, after = map(json.loads, resumed)
+    assert [before] == list(map(json.loads, saved))  # its time too, so it was not trained again
+    assert after["epoch"] == 10
+    assert after["pointer_loss"] < before["pointer_loss"]
