@@ -10,9 +10,9 @@ from unittest.mock import patch
 from benchmarks.list_forest import ListForest
 from benchmarks.measure import Row, at_least, at_most, best_seconds, power
 from classical import LinkCutTree
-from classical.backend import Backend
 from classical.kernels import loading
-from classical.workloads import pairs
+from classical.runtime.backend import Backend
+from classical.trace.workloads import pairs
 from neuralds import NeuralLinkCutTree
 
 TREE_SIZE, CALLS = 10**5, 2 * 10**5

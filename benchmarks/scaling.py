@@ -13,10 +13,10 @@ import numpy as np
 
 from benchmarks.measure import Row, best_seconds
 from classical import DSU, EdgeList, LinkCutTree, kruskal
-from classical.heap_backend import heap_for
 from classical.kernels.loading import Kernel
-from classical.priorities import Priorities
-from classical.workloads import pairs
+from classical.runtime.heap_backend import heap_for
+from classical.runtime.priorities import Priorities
+from classical.trace.workloads import pairs
 from neuralds import NeuralDSU, NeuralLinkCutTree, explain
 from neuralds.checkpoint import Checkpoint
 

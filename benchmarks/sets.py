@@ -10,7 +10,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from benchmarks.measure import Row, at_least, at_most, best_seconds, power
 from classical import DSU
-from classical.workloads import pairs
+from classical.trace.workloads import pairs
 from neuralds import NeuralDSU
 
 

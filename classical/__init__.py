@@ -1,18 +1,18 @@
 """Classical pointer structures that record traces, and the algorithms built on them."""
 
-from classical.clustering import connected_components, single_linkage
 from classical.dsu import DSU
-from classical.edge_list import EdgeList
-from classical.elements import MAX_ELEMENTS
+from classical.dsu.rollback import RollbackDSU
 from classical.link_cut import LinkCutTree
 from classical.machine.declaration import RuleError
 from classical.machine.invariant import fits_forest
 from classical.machine.rule import Rule
-from classical.online_mst import OnlineMST
+from classical.machine.stepped import Stepped
 from classical.protocols import DisjointSets, DynamicForest
-from classical.rollback import RollbackDSU
+from classical.runtime.elements import MAX_ELEMENTS
 from classical.spanning import boruvka, kruskal
-from classical.stepped import Stepped
+from classical.spanning.clustering import connected_components, single_linkage
+from classical.spanning.edge_list import EdgeList
+from classical.spanning.online_mst import OnlineMST
 from classical.trace import Trace
 
 __all__ = [

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from classical import DSU, LinkCutTree
-from classical.elements import Nodes, check_size
-from classical.priorities import Priorities
-from classical.workloads import pairs
+from classical.runtime.elements import Nodes, check_size
+from classical.runtime.priorities import Priorities
+from classical.trace.workloads import pairs
 from neuralds.checkpoint import Checkpoint, Model
 from neuralds.errors import ModelError
 from neuralds.structures import NeuralDSU, NeuralLinkCutTree, kind_of

@@ -7,14 +7,14 @@ from typing import Any, Self, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from classical.backend import Backend
-from classical.forest import ForestCalls
-from classical.heap_backend import HeapBackend
+from classical.dsu.calls import Rings, UnionFindCalls
+from classical.link_cut.calls import ForestCalls
 from classical.machine.declaration import Signature
-from classical.membership import Rings, UnionFindCalls
-from classical.priorities import Priorities
-from classical.stepped import DeclaredCalls
-from classical.structure import ElementSource, collect
+from classical.machine.stepped import DeclaredCalls
+from classical.runtime.backend import Backend
+from classical.runtime.heap_backend import HeapBackend
+from classical.runtime.priorities import Priorities
+from classical.runtime.structure import ElementSource, collect
 from neuralds.checkpoint import Checkpoint, Model
 from neuralds.device import check_device_name
 from neuralds.stepwise.engines import CompiledBackend, NetworkBackend

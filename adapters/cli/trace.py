@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from adapters.cli.options import Ops, Seed, Size, StructureArgument, Workload
-from classical.recording import record
+from classical.trace.recording import record
 
 
 def trace(

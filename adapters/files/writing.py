@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from classical.atomic import check_destination, replacing
-from classical.edge_list import Edge
+from classical.spanning.edge_list import Edge
 
 _SUFFIXES = (".csv", ".tsv", ".graphml")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 
 from classical.machine.window import HALT, TRUE, Sight, Step
-from classical.priorities import Priorities
+from classical.runtime.priorities import Priorities
 from neuralds.checkpoint import Checkpoint
 from neuralds.paper.model import PGN
 from neuralds.stepwise.network import StepwisePGN

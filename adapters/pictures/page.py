@@ -9,7 +9,7 @@ from importlib.resources import files
 from string import Template
 
 from adapters.pictures.scene import Scene
-from classical.drawing import document, markup
+from classical.drawing.shapes import document, markup
 
 
 def page(scene: Scene, start: int) -> str:

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyBboxPatch, Patch, Polygon
 from PIL import Image
 
-from classical.drawing import Box, Shape, Text
+from classical.drawing.shapes import Box, Shape, Text
 
 _POINTS_PER_INCH = 72  # so that a shape's unit is matplotlib's point
 _PIXELS_PER_UNIT = 1.4

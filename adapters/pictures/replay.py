@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from classical import DSU, LinkCutTree
-from classical.heap_backend import HeapBackend
 from classical.machine.running import apply_edit, look
+from classical.machine.stepped import Stepped
 from classical.machine.window import Step
-from classical.priorities import Priorities
 from classical.rules import RULES
-from classical.stepped import Stepped
-from classical.structure import Structure
-from classical.workloads import pairs
+from classical.runtime.heap_backend import HeapBackend
+from classical.runtime.priorities import Priorities
+from classical.runtime.structure import Structure
+from classical.trace.workloads import pairs
 from neuralds import ModelError, NeuralDSU, NeuralLinkCutTree
 from neuralds.checkpoint import Checkpoint, Model
 from neuralds.structures import kind_of

@@ -4,22 +4,9 @@ from functools import lru_cache
 
 from adapters.pictures.attention import Attention, MaskView, WindowView
 from adapters.pictures.replay import NO_ANSWER, Call, Forest, Frame, Replay
-from classical.drawing import (
-    BLUE,
-    GREY,
-    INK,
-    WHITE,
-    Box,
-    Line,
-    Look,
-    Placement,
-    Shape,
-    Text,
-    draw_forest,
-    levels,
-    place,
-    shortened,
-)
+from classical.drawing.forest import Look, draw_forest
+from classical.drawing.layout import Placement, levels, place
+from classical.drawing.shapes import BLUE, GREY, INK, WHITE, Box, Line, Shape, Text, shortened
 
 ORANGE, RED, GREEN = "#e08600", "#c81e4a", "#0b7a55"
 _PANEL, _RULE, _MUTED = "#f7f9fb", "#dde3ea", "#56626f"

@@ -7,7 +7,7 @@ import numpy as np
 from adapters.pictures.output import check_picture, require_matplotlib
 from classical import EdgeList
 from classical.atomic import replacing
-from classical.drawing import BLUE, GREY, INK, WHITE, shortened
+from classical.drawing.shapes import BLUE, GREY, INK, WHITE, shortened
 from classical.spanning import SpanningForest
 
 MAX_NODES = 20_000

@@ -6,7 +6,7 @@ from adapters.pictures.page import page
 from adapters.pictures.replay import Replay
 from adapters.pictures.scene import Scene
 from classical.atomic import replacing
-from classical.drawing import document, markup
+from classical.drawing.shapes import document, markup
 
 
 def write_replay(replay: Replay, path: Path, frame: int | None = None) -> None:

@@ -3,7 +3,7 @@
 from classical.machine.invariant import fits_forest
 from classical.machine.rule import Rule
 from classical.machine.state import State
-from classical.workloads import mixed_calls
+from classical.trace.workloads import mixed_calls
 
 dsu = Rule(
     "dsu",

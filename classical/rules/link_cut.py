@@ -8,7 +8,7 @@ says how to go on when a splay or an access ends.
 from classical.machine.invariant import Shape, fits_forest
 from classical.machine.rule import Rule
 from classical.machine.state import Node, State
-from classical.workloads import mixed_calls
+from classical.trace.workloads import mixed_calls
 
 _OPERATIONS = {
     "find": (1, "node"),

@@ -3,9 +3,9 @@
 import numpy as np
 import torch
 
-from classical.backend import Backend
-from classical.elements import Nodes
-from classical.priorities import Priorities
+from classical.runtime.backend import Backend
+from classical.runtime.elements import Nodes
+from classical.runtime.priorities import Priorities
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
 from neuralds.paper.model import PGN, State, node_features

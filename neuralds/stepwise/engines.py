@@ -3,11 +3,11 @@
 from functools import cache, lru_cache
 from typing import Any
 
-from classical.heap_backend import KernelBackend, MachineBackend, heap_for
 from classical.machine.declaration import Declaration, RuleError
 from classical.machine.running import Policy
 from classical.machine.window import Edit, Step, Window
-from classical.priorities import Priorities
+from classical.runtime.heap_backend import KernelBackend, MachineBackend, heap_for
+from classical.runtime.priorities import Priorities
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
 from neuralds.errors import ModelError

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from random import Random
 
 from classical import Rule, RuleError, Stepped, Trace
-from classical.heap_backend import MachineBackend
 from classical.machine.listing import Table
 from classical.machine.window import Sight, Step
+from classical.runtime.heap_backend import MachineBackend
 
 TRACE_SIZE = 20
 TRACE_COUNT = 75

@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classical import DSU, LinkCutTree
-from classical.drawing import MAX_DRAWN, Box, draw_forest, place
+from classical.drawing.forest import MAX_DRAWN, draw_forest
+from classical.drawing.layout import place
+from classical.drawing.shapes import Box
 from neuralds import NeuralDSU, NeuralLinkCutTree
 
 

@@ -8,7 +8,7 @@ import pytest
 from classical import DSU, LinkCutTree
 from classical.machine.listing import list_windows
 from classical.rules import RULES
-from classical.workloads import pairs
+from classical.trace.workloads import pairs
 from neuralds import ModelError, NeuralDSU, NeuralLinkCutTree, VerificationError, explain, verify
 from neuralds.checkpoint import Checkpoint, digest
 from neuralds.evaluation import evaluate

@@ -3,9 +3,9 @@ import torch
 
 from classical import DSU, LinkCutTree, Rule, Stepped, fits_forest
 from classical.machine.listing import list_windows
-from classical.recording import record
 from classical.rules import RULES
-from classical.workloads import mixed_calls, pairs
+from classical.trace.recording import record
+from classical.trace.workloads import mixed_calls, pairs
 from neuralds import NeuralDSU, VerificationError, train, verify
 from neuralds.stepwise.examples import traced_steps
 from neuralds.stepwise.fitting import balanced, fit

@@ -11,7 +11,7 @@ import pytest
 
 from classical import DSU, EdgeList, LinkCutTree, kruskal
 from classical.kernels import loading
-from classical.workloads import pairs
+from classical.trace.workloads import pairs
 from neuralds import NeuralDSU, NeuralLinkCutTree
 from neuralds.evaluation import evaluate
 

@@ -130,7 +130,7 @@ def test_times_as_elements(make):
 
 def test_running_out_of_memory_adds_nothing(make, monkeypatch):
     ds = make(100)
-    monkeypatch.setattr("classical.heap._extended", Mock(side_effect=MemoryError))
+    monkeypatch.setattr("classical.runtime.heap._extended", Mock(side_effect=MemoryError))
     with pytest.raises(MemoryError):
         ds.add("x")
     assert ("x" in ds, len(ds), len(ds.pointers())) == (False, 100, 100)

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from classical import DSU, LinkCutTree, Trace
-from classical.recording import record
-from classical.workloads import WORKLOADS, pairs
+from classical.trace.recording import record
+from classical.trace.workloads import WORKLOADS, pairs
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 

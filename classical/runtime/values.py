@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from classical.heap import Heap
+from classical.runtime.heap import Heap
 
 Number = int | float
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from classical.backend import Backend
-from classical.connectivity import Connectivity
-from classical.elements import Elements, Nodes
-from classical.interrupts import uninterrupted
+from classical.runtime.backend import Backend
+from classical.runtime.connectivity import Connectivity
+from classical.runtime.elements import Elements, Nodes
+from classical.runtime.interrupts import uninterrupted
 
 
 class Rings:

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classical.dsu import DSU
-from classical.edge_list import Edge, EdgeList, as_edge_list
-from classical.indexed import IndexedSets
 from classical.protocols import DisjointSets
-from classical.spanning import stable_order
+from classical.spanning.edge_list import Edge, EdgeList, as_edge_list
+from classical.spanning.indexed import IndexedSets
+from classical.spanning.minimum_forest import stable_order
 
 
 def connected_components(

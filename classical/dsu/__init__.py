@@ -2,14 +2,14 @@
 
 from numpy.typing import ArrayLike
 
-from classical.heap_backend import KernelBackend, heap_for
+from classical.dsu.calls import UnionFindCalls
 from classical.kernels.dsu import OPERATIONS
 from classical.kernels.loading import source_of
 from classical.machine.running import Policy
-from classical.membership import UnionFindCalls
-from classical.priorities import Priorities
 from classical.rules.dsu import dsu
-from classical.structure import ElementSource, collect
+from classical.runtime.heap_backend import KernelBackend, heap_for
+from classical.runtime.priorities import Priorities
+from classical.runtime.structure import ElementSource, collect
 
 
 class DSU(UnionFindCalls):

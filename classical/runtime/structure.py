@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from classical.backend import Backend, Call
-from classical.drawing import MAX_DRAWN, draw_structure
-from classical.elements import Elements, Nodes
-from classical.interrupts import uninterrupted
+from classical.drawing.forest import MAX_DRAWN, draw_structure
 from classical.machine.declaration import Signature
 from classical.machine.window import Step
+from classical.runtime.backend import Backend, Call
+from classical.runtime.elements import Elements, Nodes
+from classical.runtime.interrupts import uninterrupted
 from classical.trace import Operation, Trace
 
 ElementSource = int | Iterable[Hashable]

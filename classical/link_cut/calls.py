@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from classical.connectivity import Connectivity
-from classical.elements import Nodes
-from classical.heap_backend import HeapBackend
 from classical.machine.declaration import Signature
-from classical.values import Number, as_number
+from classical.runtime.connectivity import Connectivity
+from classical.runtime.elements import Nodes
+from classical.runtime.heap_backend import HeapBackend
+from classical.runtime.values import Number, as_number
 
 
 class ForestCalls(Connectivity):

@@ -4,17 +4,17 @@ from collections.abc import Hashable
 from functools import partial
 from typing import Any
 
-from classical.backend import Changes
-from classical.forest import ForestCalls
-from classical.heap_backend import KernelBackend, heap_for
-from classical.interrupts import uninterrupted
 from classical.kernels.link_cut import FLIP, LEFT, OPERATIONS, PARENT, RIGHT, SUMMARISE
 from classical.kernels.loading import source_of
+from classical.link_cut.calls import ForestCalls
 from classical.machine.running import Policy
 from classical.machine.window import Step
 from classical.rules.link_cut import lct
-from classical.structure import ElementSource, collect
-from classical.values import Number
+from classical.runtime.backend import Changes
+from classical.runtime.heap_backend import KernelBackend, heap_for
+from classical.runtime.interrupts import uninterrupted
+from classical.runtime.structure import ElementSource, collect
+from classical.runtime.values import Number
 
 _SUMMARY_FOR = {
     "depth": "KEEP_SIZE",

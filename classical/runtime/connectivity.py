@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from classical.backend import Backend
-from classical.elements import Elements, Nodes
 from classical.machine.declaration import Signature
-from classical.structure import Structure
+from classical.runtime.backend import Backend
+from classical.runtime.elements import Elements, Nodes
+from classical.runtime.structure import Structure
 
 
 class Connectivity(Structure):

@@ -6,16 +6,16 @@ from functools import partial
 from time import perf_counter
 from typing import Any
 
-from classical.backend import Backend, Changes
-from classical.elements import Nodes
-from classical.heap import Heap, Journal, changed_parents
-from classical.interrupts import uninterrupted
 from classical.kernels.loading import Kernel, kernel_of
 from classical.machine.declaration import Declaration
 from classical.machine.running import Policy, run_operation, step_budget
 from classical.machine.window import Step
-from classical.priorities import Priorities
-from classical.values import Number, Values
+from classical.runtime.backend import Backend, Changes
+from classical.runtime.elements import Nodes
+from classical.runtime.heap import Heap, Journal, changed_parents
+from classical.runtime.interrupts import uninterrupted
+from classical.runtime.priorities import Priorities
+from classical.runtime.values import Number, Values
 
 # A batch this long repays numba's start, whatever the kernel.
 _LONG_BATCH = 100_000

@@ -8,8 +8,8 @@ from uuid import uuid4
 
 import numpy as np
 
-from classical.membership import Rings
-from classical.structure import ElementSource, collect
+from classical.dsu.calls import Rings
+from classical.runtime.structure import ElementSource, collect
 
 
 class RollbackDSU:

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from classical.edge_list import Edge, as_edge_list, check_names
-from classical.exact_sum import ExactSum
-from classical.interrupts import uninterrupted
 from classical.link_cut import LinkCutTree
 from classical.protocols import ValuedForest
-from classical.spanning import stable_order
-from classical.values import Number, as_number
+from classical.runtime.interrupts import uninterrupted
+from classical.runtime.values import Number, as_number
+from classical.spanning.edge_list import Edge, as_edge_list, check_names
+from classical.spanning.exact_sum import ExactSum
+from classical.spanning.minimum_forest import stable_order
 
 
 class OnlineMST:

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from classical.elements import Nodes
 from classical.machine.declaration import Declaration
 from classical.machine.window import Step
-from classical.priorities import Priorities
+from classical.runtime.elements import Nodes
+from classical.runtime.priorities import Priorities
 
 Call = Callable[[int, int], int]
 Changes = tuple[tuple[int, int], ...]

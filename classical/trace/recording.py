@@ -2,11 +2,11 @@
 
 from classical.dsu import DSU
 from classical.link_cut import LinkCutTree
-from classical.priorities import Priorities
+from classical.machine.stepped import Stepped
 from classical.rules import RULES
-from classical.stepped import Stepped
+from classical.runtime.priorities import Priorities
 from classical.trace import Trace
-from classical.workloads import pairs
+from classical.trace.workloads import pairs
 
 MAX_OPERATIONS = 10_000_000
 

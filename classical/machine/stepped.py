@@ -3,12 +3,12 @@
 from collections.abc import Hashable
 from typing import Any
 
-from classical.elements import Elements
-from classical.heap_backend import HeapBackend, MachineBackend
 from classical.machine.declaration import Declaration
 from classical.machine.rule import Rule
-from classical.structure import ElementSource, Structure, collect
-from classical.values import Number, as_number
+from classical.runtime.elements import Elements
+from classical.runtime.heap_backend import HeapBackend, MachineBackend
+from classical.runtime.structure import ElementSource, Structure, collect
+from classical.runtime.values import Number, as_number
 
 
 class DeclaredCalls(Structure):

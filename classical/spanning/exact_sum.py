@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from classical.values import Number
+from classical.runtime.values import Number
 
 _FLOAT_BITS = 1074  # every float is a whole multiple of 2 ** -1074
 

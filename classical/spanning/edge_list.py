@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from classical.elements import check_size, unmasked
-from classical.values import Number, as_number
+from classical.runtime.elements import check_size, unmasked
+from classical.runtime.values import Number, as_number
 
 Edge = tuple[Any, Any, Number]
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from classical.edge_list import Edge, EdgeList, as_edge_list
-from classical.exact_sum import ExactSum
-from classical.indexed import IndexedSets
 from classical.protocols import DisjointSets
-from classical.values import Number
+from classical.runtime.values import Number
+from classical.spanning.edge_list import Edge, EdgeList, as_edge_list
+from classical.spanning.exact_sum import ExactSum
+from classical.spanning.indexed import IndexedSets
 
 Positions = NDArray[np.intp]
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from classical.connectivity import Connectivity
 from classical.dsu import DSU
-from classical.edge_list import EdgeList
-from classical.elements import Nodes
 from classical.protocols import DisjointSets
+from classical.runtime.connectivity import Connectivity
+from classical.runtime.elements import Nodes
+from classical.spanning.edge_list import EdgeList
 
 
 class IndexedSets:

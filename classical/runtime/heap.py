@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from classical.backend import Changes
-from classical.elements import Nodes
-from classical.priorities import Priorities
+from classical.runtime.backend import Changes
+from classical.runtime.elements import Nodes
+from classical.runtime.priorities import Priorities
 
 
 class Heap:

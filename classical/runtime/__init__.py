@@ -1,0 +1,1 @@
+"""What every structure runs on: its elements, its storage and its engine."""
