@@ -67,9 +67,9 @@ def mst(
 
     Exits with 1 if the learned structure's forest differs from the classical one's.
     """
+    from adapters.cli.mst_report import as_text, compare
     from adapters.files.reading import read_graph
     from adapters.files.writing import check_output, write_forest
-    from adapters.mst_report import as_text, compare
     from adapters.pictures.spanning import check_plot, plot_forest
 
     for option, path, check in (("--output", output, check_output), ("--plot", plot, check_plot)):

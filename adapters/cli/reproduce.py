@@ -33,7 +33,7 @@ def reproduce(
     from adapters.pictures.output import require_matplotlib
 
     require_matplotlib()  # now, and not after an hour of training
-    from adapters.plots.f1 import plot_f1
+    from adapters.pictures.plots.f1 import plot_f1
     from neuralds.paper import reproduction
     from neuralds.paper.sequences import OPERATIONS, check_structure
     from neuralds.paper.tables import report

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from adapters.files.guessing.weights import choose_weights, default_to_one, parse_weights
 from adapters.files.nodes import index_names
 from adapters.files.rows import Column, as_texts, shown
 from adapters.files.source import Source
-from adapters.files.weights import choose_weights, default_to_one, parse_weights
 from classical import EdgeList
 
 

@@ -1,9 +1,9 @@
 """DIMACS: comment lines `c`, one problem line `p KIND NODES EDGES`, and edge lines `a` or `e`."""
 
+from adapters.files.guessing.weights import default_to_one, is_count, parse_weights
 from adapters.files.nodes import index_numbers
 from adapters.files.rows import split_lines, split_words
 from adapters.files.source import Source
-from adapters.files.weights import default_to_one, is_count, parse_weights
 from classical import EdgeList
 
 

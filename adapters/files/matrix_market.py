@@ -4,10 +4,10 @@ scipy's reader is no use here: it mirrors symmetric entries, which doubles the e
 holds integers in 64 bits.
 """
 
+from adapters.files.guessing.weights import is_count, parse_weights
 from adapters.files.nodes import index_numbers
 from adapters.files.rows import split_lines, split_words
 from adapters.files.source import Source
-from adapters.files.weights import is_count, parse_weights
 from classical import EdgeList
 
 _NOT_GRAPHS = {

@@ -9,12 +9,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from adapters.files.attributes import Edge, attribute_weights
-from adapters.files.header import WEIGHT_WORDS, Top, find_top, named_endpoints
-from adapters.files.nodes import index_names
-from adapters.files.rows import Column, Indices, Rows, shown
-from adapters.files.separators import split_table
-from adapters.files.source import Source
-from adapters.files.weights import (
+from adapters.files.guessing.header import WEIGHT_WORDS, Top, find_top, named_endpoints
+from adapters.files.guessing.separators import split_table
+from adapters.files.guessing.weights import (
     ROW_LABELS,
     choose_weights,
     default_to_one,
@@ -24,6 +21,9 @@ from adapters.files.weights import (
     parse_weights,
     plain_name,
 )
+from adapters.files.nodes import index_names
+from adapters.files.rows import Column, Indices, Rows, shown
+from adapters.files.source import Source
 from classical import EdgeList
 
 _NUMPY_SCALAR = re.compile(r"\bnp\.\w+\(([^()]*)\)")  # as numpy 2 prints one

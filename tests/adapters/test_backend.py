@@ -8,8 +8,8 @@ import networkx as nx
 import pytest
 from hypothesis import given, settings
 
-from adapters import networkx_backend
-from adapters.networkx_info import FUNCTIONS
+from adapters.networkx import backend as networkx_backend
+from adapters.networkx.info import FUNCTIONS
 from neuralds import NeuralDSU
 from neuralds.testing import graphs
 
@@ -115,5 +115,5 @@ def test_networkx_is_told_of_every_function():
 def test_importing_networkx_loads_nothing_heavy():
     code = "import sys, networkx; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "adapters.networkx_info" in modules
+    assert "adapters.networkx.info" in modules
     assert not {"classical", "neuralds", "numpy", "torch"} & set(modules)

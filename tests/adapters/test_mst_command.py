@@ -11,8 +11,8 @@ from typer.testing import CliRunner
 
 from adapters import read_graph
 from adapters.cli.mst import mst
+from adapters.cli.mst_report import as_text, compare
 from adapters.files import writing
-from adapters.mst_report import as_text, compare
 from classical import EdgeList
 
 ROADS = "from,to,km\na,b,3\nb,c,1\na,c,2\nd,e,7\n"

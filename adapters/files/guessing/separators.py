@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pyarrow.compute as pc
 
+from adapters.files.guessing.weights import is_number
 from adapters.files.rows import Column, Mask, Rows, shown, split_lines, split_records, split_words
 from adapters.files.source import Source
-from adapters.files.weights import is_number
 
 MAX_COLUMNS = 1000
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
+from adapters.files.guessing.weights import is_count, is_number, plain_name
 from adapters.files.rows import Column, Rows, shown
-from adapters.files.weights import is_count, is_number, plain_name
 
 # Names of the two endpoint columns, best first. "source_id" and "FromNodeId" count as well.
 _ENDPOINTS = [

@@ -1,0 +1,1 @@
+"""The networkx backend. networkx imports `info` whenever it starts, so nothing loads here."""
