@@ -1,8 +1,14 @@
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from classical import DSU, LinkCutTree
+from classical.rules import RULES
+from neuralds import NeuralDSU, NeuralLinkCutTree
+from neuralds.checkpoint import Checkpoint
 
 # The suite runs in two processes; more threads than cores only slows torch down.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -23,3 +29,50 @@ def data():
     if "NEURALDS_DATA" not in os.environ:
         pytest.skip("set NEURALDS_DATA to the folder of public data sets")
     return Path(os.environ["NEURALDS_DATA"])
+
+
+ENGINES = ["classical", "network", "compiled"]
+
+
+def _maker(engine, classical, learned, model):
+    return classical if engine == "classical" else partial(learned.load, model, engine=engine)
+
+
+@pytest.fixture(params=ENGINES)
+def make_dsu(request):
+    return _maker(request.param, DSU, NeuralDSU, "dsu")
+
+
+@pytest.fixture(params=ENGINES)
+def make_forest(request):
+    return _maker(request.param, LinkCutTree, NeuralLinkCutTree, "lct")
+
+
+@pytest.fixture(params=ENGINES)
+def make_valued(request):
+    return _maker(request.param, LinkCutTree, NeuralLinkCutTree, "lct-max")
+
+
+@pytest.fixture(params=[(e, kind) for kind in ("dsu", "lct") for e in ENGINES], ids="-".join)
+def make(request):
+    """Any of the four structures, on any engine."""
+    engine, kind = request.param
+    classes = (DSU, NeuralDSU) if kind == "dsu" else (LinkCutTree, NeuralLinkCutTree)
+    return _maker(engine, *classes, kind)
+
+
+@pytest.fixture
+def untrained():
+    """Makes a checkpoint of random weights that halts at once, or never."""
+    import torch
+
+    from neuralds.stepwise.network import StepwisePGN
+
+    def untrained(declaration=RULES["lct"].declaration, *, halts):
+        torch.manual_seed(0)
+        network = StepwisePGN(declaration, width=8, layers=1)
+        weights = network.arrays()
+        weights["phase_decoder.bias"][0] = 100 if halts else -100
+        return Checkpoint("stepwise", declaration.name, network.config, {}, weights, declaration)
+
+    return untrained

@@ -112,7 +112,7 @@ def test_the_chain_is_valid_only_where_the_model_links_it(tmp_path):
 
 
 def test_a_checkpoint_of_format_1_still_gives_its_answers():
-    path = Path(__file__).parents[1] / "samples" / "checkpoint-v1-paper.safetensors"
+    path = Path(__file__).parents[2] / "samples" / "checkpoint-v1-paper.safetensors"
     ds = NeuralDSU.load(path, 6, priorities=[0.3, 0.9, 0.5, 0.7, 0.1, 0.6])
     answers = ds.union_many([0, 2, 0, 1, 4, 3, 1, 5, 1, 2], [1, 3, 2, 3, 5, 0, 3, 0, 5, 1])
     assert answers.astype(int).tolist() == [1, 1, 1, 1, 1, 1, 0, 1, 0, 0]

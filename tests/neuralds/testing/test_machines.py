@@ -145,7 +145,7 @@ def test_a_fault_shrinks_to_a_short_script_that_repeats_it(machine, wrong, right
 
 
 def test_the_example_passes_one_model_and_prints_a_script_for_the_other():
-    example = Path(__file__).parents[2] / "examples/property_test.py"
+    example = Path(__file__).parents[3] / "examples/property_test.py"
     output = subprocess.check_output([sys.executable, example], text=True)
     assert "dsu: no difference" in output
     script = output[output.index("from neuralds import NeuralDSU") :]

@@ -9,7 +9,7 @@ from classical import DSU, LinkCutTree, Trace
 from classical.trace.recording import record
 from classical.trace.workloads import WORKLOADS, pairs
 
-SAMPLES = Path(__file__).parents[1] / "samples"
+SAMPLES = Path(__file__).parents[2] / "samples"
 
 
 def test_what_a_trace_holds(make_dsu):
