@@ -1,11 +1,8 @@
 """DeepWalk (Perozzi et al.): skip-gram on random walks, with a hierarchical softmax."""
 
-import numba
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.functional import normalize
+from torch.nn.functional import embedding, logsigmoid, normalize
 
 from .datasets import Citations
 from .logistic import logistic_regression
@@ -23,10 +20,8 @@ def deepwalk(
     width: int = 64,
 ) -> Tensor:
     """Classify each node from its embedding, joined to its words if `with_words`."""
-    embedding = (torch.rand(graph.n, width) - 0.5) / width
     paths = random_walks(graph.edge_index, graph.n, walks, length)
-    _skip_gram(paths.numpy(), embedding.numpy(), window)
-    x = normalize(embedding)
+    x = normalize(_skip_gram(paths, graph.n, window, width))
     if with_words:
         x = torch.cat([normalize(graph.features.to_dense()), x], dim=1)
     classifier = logistic_regression(
@@ -35,32 +30,38 @@ def deepwalk(
     return classifier(x).argmax(1)
 
 
-@numba.njit(fastmath=True)
-def _skip_gram(walks: NDArray[np.int64], embedding: NDArray[np.float32], window: int) -> None:
-    """One pass of stochastic gradient ascent on log P(y | embedding[x]), in place.
+def _skip_gram(
+    walks: Tensor, n: int, window: int, width: int, rate: float = 0.03, batch_size: int = 32
+) -> Tensor:
+    """Return [n, width] vectors, after one pass of ascent on log P(node | a nearby node's vector).
 
     The softmax is a balanced tree in heap order: node y is leaf n + y, and each of the inner
     vertices 1..n-1 is a logistic classifier that chooses between its two children.
     """
-    n, width = embedding.shape
-    classifiers = np.zeros_like(embedding)
-    change = np.empty(width, np.float32)
-    for done, walk in enumerate(walks):
-        rate = 0.025 * (1 - done / len(walks))
-        for j, x in enumerate(walk):
-            for k in range(max(j - window, 0), min(j + window + 1, len(walk))):
-                if k == j:
-                    continue
-                change[:] = 0
-                vertex = n + walk[k]
-                while vertex > 1:
-                    vertex, side = divmod(vertex, 2)
-                    logit = np.float32(0)
-                    for d in range(width):
-                        logit += classifiers[vertex, d] * embedding[x, d]
-                    step = np.float32(rate * (side - 1 / (1 + np.exp(-logit))))
-                    for d in range(width):
-                        change[d] += step * classifiers[vertex, d]
-                        classifiers[vertex, d] += step * embedding[x, d]
-                for d in range(width):
-                    embedding[x, d] += change[d]
+    # Each leaf's way up the tree. Some leaves are a level higher, so their last turn is padding.
+    child = torch.arange(n, 2 * n)[:, None] >> torch.arange((n - 1).bit_length())
+    parent, turn, is_turn = child // 2, 2.0 * (child % 2) - 1, child > 1
+
+    # The places around each place in a walk. Those past either end are padding too.
+    length = walks.size(1)
+    offsets = torch.tensor([k for k in range(-window, window + 1) if k])
+    around = torch.arange(length)[:, None] + offsets
+    nearby = around.clamp(0, length - 1)
+    in_walk = (nearby == around)[..., None]
+
+    vectors = ((torch.rand(n, width) - 0.5) / width).requires_grad_()
+    classifiers = torch.zeros(n, width, requires_grad=True)
+    # Every pair in a batch pulls on the root and few on a low vertex, so no one plain SGD rate
+    # suits both. Adam scales each weight's step.
+    optimiser = torch.optim.Adam([vectors, classifiers], rate)
+    batches = walks.split(batch_size)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, len(batches))
+    for batch in batches:
+        # A whole window predicts its centre, so that one product covers all its pairs and turns.
+        logits = embedding(batch[:, nearby], vectors) @ embedding(parent[batch], classifiers).mT
+        log_p = logsigmoid(logits * turn[batch, None])  # [walk, place, offset, level]
+        optimiser.zero_grad()
+        (-log_p * (in_walk & is_turn[batch, None])).sum().backward()
+        optimiser.step()
+        schedule.step()
+    return vectors.detach()

@@ -19,6 +19,7 @@ from torch_geometric.datasets import Planetoid
 from examples.node_classification.__main__ import app
 from examples.node_classification.comparison import score
 from examples.node_classification.datasets import load_citations, load_proteins
+from examples.node_classification.deepwalk import _skip_gram
 from examples.node_classification.methods import METHODS, Method
 from examples.node_classification.per_node import similarity_loss
 from examples.node_classification.planetoid import ContextSampler
@@ -105,6 +106,15 @@ def test_only_graph_networks_label_unseen_graphs(proteins, name):
 def test_a_seed_fixes_the_result(graph):
     method = shortened(METHODS["pubmed"]["gat"], epochs=2)
     assert score(method, graph, 0) == score(method, graph, 0) != score(method, graph, 1)
+
+
+def test_a_seed_fixes_deepwalks_vectors(graph):
+    def vectors(seed):
+        torch.manual_seed(seed)
+        return _skip_gram(random_walks(graph.edge_index, graph.n, 1, 10), graph.n, 2, 8)
+
+    assert torch.equal(vectors(0), vectors(0))
+    assert not torch.equal(vectors(0), vectors(1))
 
 
 def test_methods_cannot_see_test_labels(graph):
