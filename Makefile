@@ -1,18 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+BUILT := .venv/built
+TYPES := $(shell find classical neuralds -name '*.pxd')
 
-.PHONY: demo test lint bench gpu-check
+.PHONY: demo test lint bench sanitize programs gpu-check
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -c constraints.txt -e ".[dev]"
+	touch $@ $(BUILT)
+
+# A module with a .pxd file beside it is compiled.
+$(BUILT): setup.py $(TYPES) $(TYPES:.pxd=.py) | $(READY)
+	$(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@
 
-demo: $(READY)
+demo: $(READY) $(BUILT)
 	$(BIN)/neuralds demo
 
-test: $(READY)
+test: $(READY) $(BUILT)
 	$(BIN)/pytest -q -n 2
 
 lint: $(READY)
@@ -20,8 +27,22 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: $(READY)
+bench: $(READY) $(BUILT)
 	$(BIN)/python -m benchmarks
 
-gpu-check: $(READY)
+programs: $(READY) $(BUILT)
+	$(BIN)/python -m neuralds.programs
+
+# Runs the core's tests on a copy that is built with AddressSanitizer. Needs gcc.
+sanitize: $(READY)
+	rm -rf build/sanitized && mkdir -p build/sanitized
+	git ls-files -co --exclude-standard | tar -c -T - | tar -x -C build/sanitized
+	cd build/sanitized && CFLAGS="-fsanitize=address -fno-omit-frame-pointer" \
+		../../$(BIN)/python setup.py --quiet build_ext --inplace
+	cd build/sanitized && PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
+		LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
+		../../$(BIN)/python -m pytest -q -s -k "not network" tests/classical/runtime \
+		tests/classical/dsu tests/classical/link_cut tests/neuralds/stepwise/test_interpreter.py
+
+gpu-check: $(READY) $(BUILT)
 	$(BIN)/python -m benchmarks.gpu_check

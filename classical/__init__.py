@@ -1,5 +1,7 @@
 """Classical pointer structures that record traces, and the algorithms built on them."""
 
+import warnings
+
 from classical.dsu import DSU
 from classical.dsu.rollback import RollbackDSU
 from classical.link_cut import LinkCutTree
@@ -8,12 +10,22 @@ from classical.machine.invariant import fits_forest
 from classical.machine.rule import Rule
 from classical.machine.stepped import Stepped
 from classical.protocols import DisjointSets, DynamicForest
+from classical.runtime import core
 from classical.runtime.elements import MAX_ELEMENTS
 from classical.spanning import boruvka, kruskal
 from classical.spanning.clustering import connected_components, single_linkage
 from classical.spanning.edge_list import EdgeList
 from classical.spanning.online_mst import OnlineMST
 from classical.trace import Trace
+
+if not core.COMPILED:
+    warnings.warn(
+        "neuralds was installed without a C compiler, so its structures run as plain Python, "
+        "about 100 times slower. To compile them, get a compiler and Python's headers, then "
+        "install neuralds again with pip's --force-reinstall --no-deps --no-cache-dir",
+        RuntimeWarning,
+        stacklevel=2,
+    )
 
 __all__ = [
     "DSU",

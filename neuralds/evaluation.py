@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from classical import DSU, LinkCutTree
-from classical.runtime.elements import Nodes, check_size
+from classical.runtime.elements import Indices, check_size
 from classical.runtime.priorities import Priorities
 from classical.trace.workloads import pairs
 from neuralds.checkpoint import Checkpoint, Model
@@ -106,7 +106,7 @@ def _f1(answers: NDArray[np.bool_], truth: NDArray[np.bool_]) -> float:
     return 2 * int((answers & truth).sum()) / positives if positives else 1.0
 
 
-def _both_seen_before(us: Nodes, vs: Nodes, n: int) -> NDArray[np.bool_]:
+def _both_seen_before(us: Indices, vs: Indices, n: int) -> NDArray[np.bool_]:
     times, first_seen = np.arange(len(us)), np.full(n, len(us))
     for ends in (us, vs):
         np.minimum.at(first_seen, ends, times)

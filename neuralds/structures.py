@@ -1,40 +1,41 @@
 """The learned structures. They check arguments and count; every answer is the model's."""
 
-import operator
-from collections.abc import Hashable, Iterable, Mapping
-from typing import Any, Self, cast
+from functools import lru_cache
+from typing import Self
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from classical.dsu.calls import Rings, UnionFindCalls
+from classical.dsu import calls as set_calls
+from classical.dsu.calls import UnionFindCalls
+from classical.link_cut import calls as forest_calls
 from classical.link_cut.calls import ForestCalls
-from classical.machine.declaration import Signature
-from classical.machine.stepped import DeclaredCalls
-from classical.runtime.backend import Backend
-from classical.runtime.heap_backend import HeapBackend
+from classical.runtime.declared_calls import DeclaredCalls
+from classical.runtime.elements import ElementSource, collect
+from classical.runtime.engine import Engine
+from classical.runtime.operations import Table
 from classical.runtime.priorities import Priorities
-from classical.runtime.structure import ElementSource, collect
 from neuralds.checkpoint import Checkpoint, Model
 from neuralds.device import check_device_name
-from neuralds.stepwise.engines import CompiledBackend, NetworkBackend
+from neuralds.errors import ModelError
+from neuralds.stepwise.engines import NetworkEngine, program_of
 
 ENGINES = ("auto", "network", "compiled")
 
 
+@lru_cache(maxsize=16)
 def kind_of(checkpoint: Checkpoint) -> str | None:
     """Whether the model has a union-find's calls ("dsu"), a forest's ("lct"), or neither."""
     if checkpoint.declaration is None:
         return checkpoint.structure
     operations = checkpoint.declaration.operations
 
-    def fits(signatures: Mapping[str, Signature], *needed: str) -> bool:
-        agree = all(signatures.get(name, own) == own for name, own in operations.items())
+    def fits(table: Table, *needed: str) -> bool:
+        agree = all(table[name].signature == operations[name] for name in {*table} & {*operations})
         return agree and all(name in operations for name in needed)
 
     if "link" in operations:
-        return "lct" if fits(ForestCalls._signatures, "cut") else None
-    return "dsu" if fits(UnionFindCalls._signatures, "union", "find") else None
+        return "lct" if fits(forest_calls.OPERATIONS, "cut") else None
+    return "dsu" if fits(set_calls.OPERATIONS, "union", "find") else None
 
 
 class _Learned:
@@ -62,8 +63,8 @@ class _Learned:
     @classmethod
     def _open(
         cls, checkpoint: Checkpoint, priorities: Priorities | None, engine: str, device: str
-    ) -> tuple[Self, Backend]:
-        """An instance that has yet to be given its elements, and its backend."""
+    ) -> tuple[Self, Engine]:
+        """An instance that has yet to be given its elements, and the engine to run it."""
         check_device_name(device)
         if engine not in ENGINES:
             raise ValueError(f"unknown engine {engine!r}; choose from {', '.join(ENGINES)}")
@@ -74,20 +75,21 @@ class _Learned:
                 f"{checkpoint.name} is not certified, so it has no program to compile; "
                 "use the network engine"
             )
-        backend: Backend
+        runner: Engine
         if checkpoint.declaration is None:
-            from neuralds.paper.backend import PaperBackend
+            from neuralds.paper.engine import PaperEngine
 
             assert priorities is not None
-            backend = PaperBackend(checkpoint, priorities, device)
+            runner = PaperEngine(checkpoint, priorities, device)
         elif engine == "compiled":
-            backend = CompiledBackend(checkpoint, checkpoint.declaration, priorities)
+            runner = program_of(checkpoint).engine(priorities)
         else:
-            backend = NetworkBackend(checkpoint, checkpoint.declaration, priorities, device)
-        backend.description = f"the model {checkpoint.name}"
+            runner = NetworkEngine(checkpoint, priorities, device)
+        runner.description, runner.model_error = f"the model {checkpoint.name}", ModelError
+        runner.exact = checkpoint.certified
         structure = cls.__new__(cls)
         structure._checkpoint, structure._engine = checkpoint, engine
-        return structure, backend
+        return structure, runner
 
 
 def _require_kind(checkpoint: Checkpoint, kind: str, wanted: str) -> None:
@@ -117,31 +119,10 @@ class NeuralDSU(_Learned, UnionFindCalls):
         """`model` is a shipped name, a checkpoint's path, or what `train` returned."""
         checkpoint, known = Checkpoint.load(model), collect(elements)
         _require_kind(checkpoint, "dsu", "a union-find")
-        ranks = Priorities.checked(seed, priorities, len(known))
-        structure, backend = cls._open(checkpoint, ranks, engine, device)
-        UnionFindCalls.__init__(structure, known, backend)
+        ranks = Priorities.checked(seed, priorities, known.count)
+        structure, runner = cls._open(checkpoint, ranks, engine, device)
+        UnionFindCalls.__init__(structure, known, runner)
         return structure
-
-    @property
-    def n_sets(self) -> int:
-        # The paper's model may answer one thing and point another way; `sets` follows pointers.
-        follows_pointers = self._checkpoint.family == "paper" and "find" in self._calls
-        return len(self.sets()) if follows_pointers else super().n_sets
-
-    def connected(self, u: Hashable, v: Hashable) -> bool:
-        if "connected" in self._calls:
-            return super().connected(u, v)
-        return bool(self.connected_many([u], [v])[0])
-
-    def connected_many(self, us: Iterable[Any], vs: Iterable[Any]) -> NDArray[np.bool_]:
-        if "connected" in self._calls:
-            return super().connected_many(us, vs)
-        roots = self._find_nodes(np.stack(self._pairs(us, vs), axis=1).ravel())
-        same: NDArray[np.bool_] = roots[::2] == roots[1::2]
-        return same
-
-    def _current_rings(self) -> Rings:
-        return super()._current_rings() if self.certified else Rings(self._all_roots())
 
 
 class NeuralLinkCutTree(_Learned, ForestCalls):
@@ -166,9 +147,9 @@ class NeuralLinkCutTree(_Learned, ForestCalls):
         """`seed` gives the priorities of the paper's model; the others have none."""
         checkpoint, known = Checkpoint.load(model), collect(elements)
         _require_kind(checkpoint, "lct", "a link/cut tree")
-        ranks = Priorities(operator.index(seed)) if checkpoint.family == "paper" else None
-        structure, backend = cls._open(checkpoint, ranks, engine, device)
-        ForestCalls.__init__(structure, known, backend)
+        ranks = Priorities(seed) if checkpoint.family == "paper" else None
+        structure, runner = cls._open(checkpoint, ranks, engine, device)
+        ForestCalls.__init__(structure, known, runner)
         return structure
 
 
@@ -184,9 +165,9 @@ class NeuralStructure(_Learned, DeclaredCalls):
         engine: str = "auto",
         device: str = "auto",
     ) -> Self:
-        checkpoint, known = Checkpoint.load(model), collect(elements)
+        checkpoint = Checkpoint.load(model)
         if checkpoint.declaration is None:
             raise ValueError(f"{checkpoint.name} is a model of the paper's family: it has no steps")
-        structure, backend = cls._open(checkpoint, None, engine, device)
-        DeclaredCalls.__init__(structure, known, cast(HeapBackend, backend), checkpoint.declaration)
+        structure, runner = cls._open(checkpoint, None, engine, device)
+        DeclaredCalls.__init__(structure, elements, runner)
         return structure

@@ -14,6 +14,7 @@ from neuralds.stepwise.program import Program
 def verify(model: Model, rule: Rule | None = None) -> Certificate:
     """Check network against rule and program against network on every window, from the weights.
 
+    Whole operations are also run on the engine that will serve the model.
     Raises `VerificationError`, with a counterexample, on any difference. `rule` is needed for a
     structure of your own, since a checkpoint holds no rule.
     """

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-HEAVY = {"torch", "numba", "matplotlib", "torch_geometric"}
+HEAVY = {"torch", "Cython", "matplotlib", "torch_geometric"}
 
 
 def imported_by(path):

@@ -1,3 +1,5 @@
+"""Installs outside the checkout, with a C compiler and without one."""
+
 import json
 import os
 import shutil
@@ -5,42 +7,60 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[1]
+PACKAGES = ("classical", "neuralds", "adapters")
+BUILT = (".pyc", ".so", ".pyd")
 
 
-def test_a_built_wheel_runs_outside_the_checkout(tmp_path):
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def files(root):
+    paths = (path for name in PACKAGES for path in (root / name).rglob("*.*"))
+    return {path.relative_to(root) for path in paths if path.suffix not in BUILT}
+
+
+def install(tmp_path, **environment):
+    """By way of a source archive and a wheel. Returns a function that runs a command there."""
     source, site = tmp_path / "source", tmp_path / "site"
-    for package in ("classical", "neuralds", "adapters"):
-        shutil.copytree(ROOT / package, source / package)
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, source)
-    pip = [
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "--no-deps",
-        "--no-index",
-        "--no-build-isolation",
-    ]
-    subprocess.run([*pip, "--target", site, source], check=True, capture_output=True)
+    for path in [*files(ROOT), "pyproject.toml", "setup.py", "README.md", "LICENSE"]:
+        (source / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / path, source / path)
+    # Without options, `build` makes the wheel from the archive.
+    run(sys.executable, "-m", "build", "--no-isolation", source, env=os.environ | environment)
+    (wheel,) = source.glob("dist/*.whl")
+    run(sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", site, wheel)
+    assert files(site) == files(ROOT)
 
-    def files(root):
-        paths = (
-            path
-            for name in ("classical", "neuralds", "adapters")
-            for path in (root / name).rglob("*.*")
-        )
-        return {path.relative_to(root) for path in paths if path.suffix != ".pyc"}
+    def there(*command):
+        return run(*command, cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(site)})
 
-    assert files(site) == files(source)
+    where = there(sys.executable, "-c", "import neuralds; print(neuralds.__file__)")
+    assert where.stdout.startswith(str(site))
+    return there
+
+
+@pytest.mark.parametrize("compiler", [True, False])
+def test_an_install_runs_outside_the_checkout(tmp_path, compiler):
+    there = install(tmp_path, **({} if compiler else {"CC": str(tmp_path / "no-compiler")}))
+    command = tmp_path / "site/bin/neuralds"
+    version = there(command, "--version")
+    assert version.stdout.startswith("neuralds 0.")
+    assert ("the core is compiled" in version.stdout) == compiler
+    assert ("without a C compiler" in version.stderr) != compiler
     (tmp_path / "g.csv").write_text("from,to,weight\na,b,1\nb,c,2\na,c,3\n")
-    options = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(site)}, "text": True}
-    where = subprocess.check_output(
-        [sys.executable, "-c", "import neuralds; print(neuralds.__file__)"], **options
-    )
-    assert where.startswith(str(site))
-    report = json.loads(
-        subprocess.check_output([site / "bin/neuralds", "mst", "g.csv", "--json"], **options)
-    )
+    report = json.loads(there(command, "mst", "g.csv", "--json").stdout)
     assert (report["weight"], report["agree"]) == (3, True)
+    if not compiler:
+        assert "Whole operations" in there(command, "verify", "dsu").stdout
+        shutil.copytree(ROOT / "tests", tmp_path / "tests")
+        suites = ["dsu", "link_cut", "runtime/test_interrupts.py", "runtime/test_threads.py"]
+        there(
+            *(sys.executable, "-m", "pytest", "-q", "--import-mode=importlib", "-k", "not network"),
+            *(f"tests/classical/{suite}" for suite in suites),
+        )

@@ -3,11 +3,13 @@
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import NoReturn
+from importlib.metadata import version
+from typing import Annotated, NoReturn
 
 import typer
 
 from adapters.cli import demo, evaluate, explain, mst, reproduce, show, trace, train, verify
+from classical.runtime.core import COMPILED
 from neuralds import ModelError, VerificationError
 
 app = typer.Typer(
@@ -17,6 +19,30 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        core = "compiled" if COMPILED else "not compiled, so it is slow"
+        typer.echo(f"neuralds {version('neuralds')} (the core is {core})")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool,
+        typer.Option(
+            "--version",
+            callback=_print_version,
+            is_eager=True,
+            help="Print the version, and whether the core is compiled.",
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
 for verb in (
     demo.demo,
     mst.mst,

@@ -10,6 +10,7 @@ def verify(model: ModelArgument) -> None:
     """Recompute a model's certificate from its weights. Exits 1 with a counterexample."""
     certificate = neuralds.verify(model)
     typer.echo(
-        f"{model}: the network matches the rule, and the compiled engine's source matches the "
-        f"network,\non all {certificate.windows:,} windows; least margin {certificate.margin:.2f}"
+        f"{model}: the network matches the rule, and the program matches the network,\n"
+        f"on all {certificate.windows:,} windows; least margin {certificate.margin:.2f}.\n"
+        "Whole operations on the compiled engine match the network's too."
     )

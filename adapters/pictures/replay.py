@@ -9,9 +9,8 @@ from classical.machine.running import apply_edit, look
 from classical.machine.stepped import Stepped
 from classical.machine.window import Step
 from classical.rules import RULES
-from classical.runtime.heap_backend import HeapBackend
 from classical.runtime.priorities import Priorities
-from classical.runtime.structure import Structure
+from classical.runtime.structure import PointerStructure, core_of
 from classical.trace.workloads import pairs
 from neuralds import ModelError, NeuralDSU, NeuralLinkCutTree
 from neuralds.checkpoint import Checkpoint, Model
@@ -123,7 +122,7 @@ def replay(
 
 def _twins(
     checkpoint: Checkpoint, n: int, seed: int, engine: str
-) -> tuple[NeuralDSU | NeuralLinkCutTree, Structure, list[str]]:
+) -> tuple[NeuralDSU | NeuralLinkCutTree, PointerStructure, list[str]]:
     """The learned structure, the classical one, and the operations to run on each pair."""
     kind = kind_of(checkpoint)
     if kind is None:
@@ -144,8 +143,8 @@ def _twins(
 
 def _paper_calls(
     checkpoint: Checkpoint,
-    learned: Structure,
-    twin: Structure,
+    learned: PointerStructure,
+    twin: PointerStructure,
     name: str,
     sequence: list[tuple[int, int]],
     seed: int,
@@ -164,15 +163,15 @@ def _paper_calls(
 
 def _stepwise_calls(
     checkpoint: Checkpoint,
-    learned: Structure,
-    twin: Structure,
+    learned: PointerStructure,
+    twin: PointerStructure,
     names: Sequence[str],
     sequence: list[tuple[int, int]],
 ) -> Iterator[Call]:
     from adapters.pictures.attention import StepwiseReader
 
     reader = StepwiseReader(checkpoint)
-    in_step = checkpoint.declaration == twin._backend.declaration
+    in_step = checkpoint.declaration == core_of(twin).engine.declaration
     for pair in sequence:
         for name in names:
             right, own = _run(twin, name, pair), _run(learned, name, pair)
@@ -187,25 +186,24 @@ def _stepwise_calls(
                 return
 
 
-def _run(structure: Structure, name: str, pair: tuple[int, int]) -> _Run:
+def _run(structure: PointerStructure, name: str, pair: tuple[int, int]) -> _Run:
     """Run an operation, then go over its recorded edits on a copy of the heap from before."""
-    backend = structure._backend
-    assert isinstance(backend, HeapBackend)
-    assert backend.declaration is not None
-    declaration, heap = backend.declaration, backend.heap
-    columns = heap.words.reshape(-1, heap.width)[: heap.n + 1].T.tolist()
+    core = core_of(structure)
+    engine, operation, declaration = core.engine, core.table[name], core.engine.declaration
+    assert declaration is not None
+    columns = engine.heap.table(len(structure)).T.tolist()
     registers = [pair[0] + 1, pair[1] + 1] + [0] * (len(declaration.registers) - 2)
     steps: list[Step] = []
     try:
-        outcome, _ = backend.record(name, registers[0], registers[1], steps)
-        answer = str(structure._signatures[name].decode(outcome))
+        outcome, _ = engine.record(core.code(operation), registers[0], registers[1], steps)
+        answer = str(operation.signature.decode(outcome))
     except ModelError:
         answer, steps = NO_ANSWER, steps[:STUCK_STEPS]
 
     by_name = dict(zip(declaration.fields, columns, strict=True))
     run = _Run(answer, steps, [], [_forest(by_name)])
     for window, edit in steps:
-        _, nodes = look(declaration, window.phase, window.task, registers, columns, heap.keys)
+        _, nodes = look(declaration, window.phase, window.task, registers, columns, engine.keys)
         apply_edit(edit, nodes, registers, columns)
         run.nodes.append(nodes)
         run.forests.append(_forest(by_name))

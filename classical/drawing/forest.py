@@ -1,6 +1,6 @@
 """A forest of parent pointers as shapes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import NamedTuple
 
@@ -17,7 +17,8 @@ from classical.drawing.shapes import (
     markup,
     shortened,
 )
-from classical.runtime.backend import Backend
+from classical.machine.declaration import Signature
+from classical.runtime.core import Core
 
 MAX_DRAWN = 100  # elements of a structure that draws itself
 _LONGEST_LABEL = 12
@@ -32,16 +33,15 @@ class Look(NamedTuple):
     dashed: bool = False
 
 
-def draw_structure(elements: Iterable[object], backend: Backend, has_parent: bool) -> str:
-    """An SVG document. `has_parent` says that the backend's `parent` call gives the true forest."""
-    parents = backend.pointers().tolist()
-    if has_parent:
-        try:
-            ask = deepcopy(backend).calls["parent"]  # a copy, because a query splays
-            parents = [(ask(node, 0) or node) - 1 for node in range(1, len(parents) + 1)]
-        except RuntimeError:  # a model that does not halt has only its pointers to show
-            pass
-    labels = [shortened(str(element), _LONGEST_LABEL) for element in elements]
+def draw_structure(core: Core) -> str | None:
+    """An SVG document; None for a structure that is empty, too large, or has no parents."""
+    declaration = core.engine.declaration
+    if not 0 < core.elements.count <= MAX_DRAWN:
+        return None
+    if declaration and declaration.slots[0] != "parent":
+        return None
+    parents = _true_parents(core)
+    labels = [shortened(str(element), _LONGEST_LABEL) for element in core.elements]
     stretch = max(1, 0.28 * max(map(len, labels)))
     cells = wrap(trees_of(parents, range(len(parents))), max(6, int(16 / stretch)))
     centres = [((x + 0.5) * COLUMN * stretch, (y + 0.4) * ROW) for x, y in cells]
@@ -49,6 +49,20 @@ def draw_structure(elements: Iterable[object], backend: Backend, has_parent: boo
     height = max(y for _, y in centres) + 0.4 * ROW
     shapes = draw_forest(parents, Placement(centres, RADIUS), labels, {}, stretch)
     return document(markup([Box(0, 0, width, height, WHITE), *shapes]), width, height)
+
+
+def _true_parents(core: Core) -> list[int]:
+    """By the `parent` operation where there is one, since a forest's pointers are splay trees."""
+    pointers: list[int] = core.pointers().tolist()
+    parent = core.table.get("parent")
+    if not (parent and core.knows(parent) and parent.signature == Signature(1, "node")):
+        return pointers
+    # A copy, because a query splays.
+    copy = Core(core.kind, core.table, core.elements, deepcopy(core.engine))
+    try:
+        return [(copy.operate(parent, node, 0) or node) - 1 for node in range(1, len(pointers) + 1)]
+    except RuntimeError:  # a model that does not halt has only its pointers to show
+        return pointers
 
 
 def draw_forest(

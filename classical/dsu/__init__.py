@@ -1,15 +1,11 @@
-"""The classical union-find."""
+"""The classical union-find. Its calls are in calls.py, and its algorithm in kernels/dsu.py."""
 
 from numpy.typing import ArrayLike
 
 from classical.dsu.calls import UnionFindCalls
-from classical.kernels.dsu import OPERATIONS
-from classical.kernels.loading import source_of
-from classical.machine.running import Policy
-from classical.rules.dsu import dsu
-from classical.runtime.heap_backend import KernelBackend, heap_for
+from classical.kernels.dsu import DSUKernel
+from classical.runtime.elements import ElementSource, collect
 from classical.runtime.priorities import Priorities
-from classical.runtime.structure import ElementSource, collect
 
 
 class DSU(UnionFindCalls):
@@ -27,16 +23,4 @@ class DSU(UnionFindCalls):
         self, elements: ElementSource = (), *, seed: int = 0, priorities: ArrayLike | None = None
     ) -> None:
         known = collect(elements)
-        heap = heap_for(dsu.declaration, Priorities.checked(seed, priorities, len(known)))
-        super().__init__(known, _DSUBackend(heap))
-
-
-class _DSUBackend(KernelBackend):
-    operations = OPERATIONS
-    declaration = dsu.declaration
-
-    def source(self) -> str:
-        return source_of("dsu")
-
-    def policy(self) -> Policy:
-        return dsu.decide
+        super().__init__(known, DSUKernel(Priorities.checked(seed, priorities, known.count)))

@@ -1,19 +1,154 @@
 """A union-find that can go back."""
 
-from array import array
-from collections.abc import Hashable, Iterator
-from copy import deepcopy
+from collections.abc import Hashable
+from secrets import randbits
 from typing import Any
-from uuid import uuid4
 
-import numpy as np
+from classical.dsu.rings import Rings
+from classical.runtime.block import Block
+from classical.runtime.core import Core
+from classical.runtime.elements import ElementSource, collect
+from classical.runtime.engine import Engine
+from classical.runtime.keys import Keys
+from classical.runtime.operations import table
+from classical.runtime.set_calls import SET_ROWS
+from classical.runtime.structure import Structure
 
-from classical.dsu.calls import Rings
-from classical.runtime.structure import ElementSource, collect
+OPERATIONS = table({**SET_ROWS, "undo": (0, "bool", (0, -1))})
+FIND, UNION, CONNECTED, UNDO = OPERATIONS.values()
 
 
-class RollbackDSU:
+class RollbackKernel(Engine):
+    """Union by size with no compression. A root's parent is nil."""
+
+    def __init__(self) -> None:
+        Engine.__init__(self, tuple(OPERATIONS), None, Keys())
+        self.rings = Rings()
+        self._parents = Block(4)
+        # Row d, for the dth union in force: its child, and a serial number never used again.
+        self._history = Block(16)
+        self.depth = self.unions_made = 0
+        self.identity = randbits(64)  # so that another structure's snapshots match nothing
+
+    def grow(self, rows: int) -> None:
+        self.rings.reserve(rows - 1)
+        self._parents.reserve(rows)
+        self._history.reserve(rows)
+        Engine.grow(self, rows)
+
+    def run(self, code: int, first: int, second: int) -> int:
+        if code == UNDO.number:
+            self._undo()
+            return 1
+        root = self._root(first)
+        if code == FIND.number:
+            return root
+        child = self._root(second)
+        if code == CONNECTED.number or root == child:
+            return 1 if code == CONNECTED.number and root == child else 0
+        if self.rings.size(root) < self.rings.size(child):
+            root, child = child, root
+        self._parents.words[child] = root
+        self.rings.splice(root, child)
+        self.rings.set_size(root, self.rings.size(root) + self.rings.size(child))
+        self.depth += 1
+        self.unions_made += 1
+        self._history.integers[2 * self.depth] = child
+        self._history.integers[2 * self.depth + 1] = self.unions_made
+        return 1
+
+    def serial(self, depth: int) -> int:
+        return self._history.integers[2 * depth + 1]
+
+    def _root(self, node: int) -> int:
+        parents = self._parents.words
+        while parents[node]:
+            node = parents[node]
+        return node
+
+    def _undo(self) -> None:
+        child = self._history.integers[2 * self.depth]
+        root = self._parents.words[child]
+        self._parents.words[child] = 0
+        self.rings.splice(root, child)
+        self.rings.set_size(root, self.rings.size(root) - self.rings.size(child))
+        self.depth -= 1
+
+
+class RollbackCalls(Structure):
+    @property
+    def n_sets(self) -> int:
+        """The number of sets. O(1)."""
+        return self._core.elements.count - self._core.merges
+
+    def find(self, u: Hashable) -> Any:
+        """The representative of u's set."""
+        root = self._core.operate(FIND, self._core.node(u), 0)
+        return self._core.elements.element(root)
+
+    def connected(self, u: Hashable, v: Hashable) -> bool:
+        """Whether u and v are in one set."""
+        return self._core.ask(CONNECTED, u, v) != 0
+
+    def union(self, u: Hashable, v: Hashable) -> bool:
+        """Join the sets; True if they were apart. Of equal sizes, u's root stays the root."""
+        return self._core.ask(UNION, u, v) != 0
+
+    def size(self, u: Hashable) -> int:
+        """The number of elements in u's set."""
+        node = self._core.node(u)
+        held = self._core.hold()
+        try:
+            return self._kernel().rings.size(self._core.operate(FIND, node, 0))
+        finally:
+            self._core.release(held)
+
+    def members(self, u: Hashable) -> set[Any]:
+        """The elements of u's set."""
+        node = self._core.node(u)
+        held = self._core.hold()
+        try:
+            return self._kernel().rings.members(node, self._core.elements)
+        finally:
+            self._core.release(held)
+
+    def sets(self) -> list[set[Any]]:
+        """Every set, in the order of their first elements."""
+        return [self.members(root) for root in dict.fromkeys(map(self.find, self))]
+
+    def snapshot(self) -> Hashable:
+        """A token for the present sets. O(1)."""
+        kernel = self._kernel()
+        depth = kernel.depth
+        return kernel.identity, depth, kernel.serial(depth)
+
+    def rollback(self, snapshot: Hashable) -> None:
+        """Undo the unions made since `snapshot`, in O(1) each. Later snapshots become void."""
+        kernel = self._kernel()
+        depth = snapshot[1] if type(snapshot) is tuple and len(snapshot) == 3 else None
+        held = self._core.hold()
+        try:
+            if not (
+                type(depth) is int
+                and 0 <= depth <= kernel.depth
+                and snapshot == (kernel.identity, depth, kernel.serial(depth))
+            ):
+                raise ValueError(
+                    f"{snapshot!r} is no snapshot of this structure, or was voided by a rollback"
+                )
+            while kernel.depth > depth:
+                self._core.operate(UNDO, 0, 0)
+        finally:
+            self._core.release(held)
+
+    def _kernel(self) -> RollbackKernel:
+        return self._core.engine  # type: ignore[return-value]
+
+
+class RollbackDSU(RollbackCalls):
     """Disjoint sets by size and without path compression, so that `find` is O(log n).
+
+    A rollback undoes unions; elements that were added stay.
 
     >>> ds = RollbackDSU(3)
     >>> before = ds.snapshot()
@@ -22,82 +157,4 @@ class RollbackDSU:
     """
 
     def __init__(self, elements: ElementSource = ()) -> None:
-        self._elements = collect(elements)
-        self._parent = array("I", range(len(self) + 1))
-        self._rings = Rings(np.arange(1, len(self) + 1))
-        # For each union in force, its child and a serial number that is never used again.
-        self._serial = uuid4().int  # so that another structure's tokens match nothing
-        self._unions: list[tuple[int, int]] = [(0, self._serial)]
-
-    def __len__(self) -> int:
-        return len(self._elements)
-
-    def __copy__(self) -> "RollbackDSU":
-        return deepcopy(self)
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self._elements)
-
-    def __contains__(self, element: object) -> bool:
-        return self._elements.lookup(element) > 0
-
-    @property
-    def n_sets(self) -> int:
-        return len(self) + 1 - len(self._unions)
-
-    def add(self, x: Hashable) -> None:
-        """Add x on its own; nothing happens if it is known. A rollback does not remove it."""
-        if self._elements.add(x):
-            self._parent.append(len(self))
-            self._rings.grow(len(self))
-
-    def find(self, u: Hashable) -> Any:
-        return self._elements.element(self._root(u))
-
-    def connected(self, u: Hashable, v: Hashable) -> bool:
-        return self._root(u) == self._root(v)
-
-    def union(self, u: Hashable, v: Hashable) -> bool:
-        """Join the sets; True if they were apart. Of equal sizes, u's root stays the root."""
-        root, child = self._root(u), self._root(v)
-        if root == child:
-            return False
-        if self._rings.sizes[root] < self._rings.sizes[child]:
-            root, child = child, root
-        self._parent[child] = root
-        self._rings.merge(root, child)
-        self._serial += 1
-        self._unions.append((child, self._serial))
-        return True
-
-    def size(self, u: Hashable) -> int:
-        return self._rings.sizes[self._root(u)]
-
-    def members(self, u: Hashable) -> set[Any]:
-        return set(map(self._elements.element, self._rings.around(self._elements.node(u))))
-
-    def sets(self) -> list[set[Any]]:
-        return [self.members(root) for root in dict.fromkeys(map(self.find, self))]
-
-    def snapshot(self) -> Hashable:
-        """A token for the present sets. O(1)."""
-        return len(self._unions), self._unions[-1]
-
-    def rollback(self, snapshot: Hashable) -> None:
-        """Undo the unions made since `snapshot`, in O(1) each. Later snapshots become void."""
-        match snapshot:
-            case (int(depth), latest) if depth > 0 and self._unions[depth - 1 : depth] == [latest]:
-                while len(self._unions) > depth:
-                    child, _ = self._unions.pop()
-                    self._rings.split(self._parent[child], child)
-                    self._parent[child] = child
-            case _:
-                raise ValueError(
-                    f"{snapshot!r} is no snapshot of this structure, or was voided by a rollback"
-                )
-
-    def _root(self, u: Hashable) -> int:
-        node, parent = self._elements.node(u), self._parent
-        while parent[node] != node:
-            node = parent[node]
-        return node
+        super().__init__(Core("rollback", OPERATIONS, collect(elements), RollbackKernel()))

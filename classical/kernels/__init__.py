@@ -1,1 +1,1 @@
-"""The inner loops, written once for both Python and numba. They check nothing."""
+"""The hand-written inner loops. They check nothing."""

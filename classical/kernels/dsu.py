@@ -1,13 +1,24 @@
 """Union-find with random priorities and full path compression. A root is its own parent."""
 
-from typing import Any
+import cython
+
+from classical.kernels.kernel import Kernel, uncompiled
+from classical.rules.dsu import dsu
+from classical.runtime.journal import Journal
+from classical.runtime.keys import Keys
+from classical.runtime.native import Integers
+
+if not cython.compiled:
+    from classical.runtime.native import fetch_ahead
 
 OPERATIONS = ("find", "union", "connected")
-FIND, UNION, CONNECTED = range(3)
+FIND = 0
+UNION = 1
+CONNECTED = 2
 
 
-def _find(parent: Any, x: int) -> int:
-    root: int = parent[x]
+def _find(parent: Integers, x: int) -> int:
+    root = parent[x]
     if parent[root] == root:  # by far the usual case, and it covers a root and its children alike
         return root
     while parent[root] != root:
@@ -19,7 +30,7 @@ def _find(parent: Any, x: int) -> int:
     return root
 
 
-def run(parent: Any, priority: Any, operation: int, u: int, v: int) -> int:
+def run(parent: Integers, priorities: Keys, operation: int, u: int, v: int) -> int:
     a = _find(parent, u)
     if operation == FIND:
         return a
@@ -28,8 +39,26 @@ def run(parent: Any, priority: Any, operation: int, u: int, v: int) -> int:
         return 1 if a == b else 0
     if a == b:
         return 0
-    if priority[a] < priority[b] or (priority[a] == priority[b] and a < b):
+    if priorities.below(a, b):
         parent[a] = b
     else:
         parent[b] = a
     return 1
+
+
+class DSUKernel(Kernel):
+    def __init__(self, priorities: Keys) -> None:
+        Kernel.__init__(self, OPERATIONS, dsu.declaration, priorities)
+
+    def run(self, code: int, first: int, second: int) -> int:
+        return run(self.heap.words, self.keys, code, first, second)
+
+    def run_many(self, code: int, pairs: Integers, count: int) -> None:
+        parent, priorities = self.heap.words, self.keys
+        for i in range(count):
+            fetch_ahead(parent, 1, pairs, i)
+            pairs[2 * i] = run(parent, priorities, code, pairs[2 * i], pairs[2 * i + 1])
+
+    def run_on(self, journal: Journal, code: int, first: int, second: int) -> int:
+        answer: int = uncompiled("dsu").run(journal, self.keys, code, first, second)
+        return answer

@@ -24,7 +24,7 @@ class Signature(NamedTuple):
     answer: str  # "bool", or "node" for an element or None
 
     def decode(self, answer: int) -> bool | int | None:
-        """A backend's answer as a trace holds it."""
+        """An engine's answer as a trace holds it."""
         if self.answer == "node":
             return answer - 1 if answer else None
         return bool(answer) if self.answer == "bool" else answer
@@ -106,6 +106,11 @@ class Declaration:
     def width(self) -> int:
         """Words a node takes in the heap."""
         return len(self.fields)
+
+    @cached_property
+    def heap_shape(self) -> tuple[int, tuple[int, ...]]:
+        """The width, and the words that start out pointing at their own node."""
+        return self.width, tuple(self.slots.index(slot) for slot in self.loops)
 
     @cached_property
     def layouts(self) -> tuple[Layout, ...]:

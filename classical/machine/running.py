@@ -26,6 +26,7 @@ def run_operation(
     arguments: tuple[int, int],
     budget: int,
     steps: list[Step] | None = None,
+    before_step: Callable[[], object] = lambda: None,
 ) -> int:
     """Return the answer: a node, or 0 or 1. `columns[field][node]` is the heap."""
     declaration.require_phases()
@@ -33,6 +34,7 @@ def run_operation(
     registers += [0] * (len(declaration.registers) - len(registers))
     task, phase = declaration.tasks.index(name), 0
     for _ in range(budget):
+        before_step()
         window, nodes = look(declaration, phase, task, registers, columns, keys)
         edit = policy(window)
         if steps is not None:

@@ -10,54 +10,67 @@ from itertools import chain
 from numbers import Integral
 from typing import Any
 
+import cython
 import numpy as np
 from numpy.typing import NDArray
 
-MAX_ELEMENTS = 1_000_000_000
+from classical.runtime.hash_table import HashTable
 
-Nodes = NDArray[np.int64]
+if not cython.compiled:
+    from classical.runtime.native import check_signals, small_integer
+
+_LIMIT = 1_000_000_000
+MAX_ELEMENTS = _LIMIT
+
+Indices = NDArray[np.int64]
+ElementSource = int | Iterable[Hashable]
+
+_INTEGERS = (int, np.integer)
+_FLOATS = (float, np.floating)
 
 
 class Elements:
-    """A leading run 0, 1, 2, ... costs no memory; any other element goes into a dictionary."""
+    """A leading run 0, 1, 2, ... costs no memory; any other element goes into a hash table."""
 
-    def __init__(self) -> None:
-        self.dense = 0
-        self._others: list[Any] = []
-        self._nodes: dict[Any, int] = {}
+    def __init__(self, dense: int = 0) -> None:
+        self.dense = self.count = dense
+        self._others = HashTable()
         self._all_int64 = True
 
-    def __len__(self) -> int:
-        return self.dense + len(self._others)
-
     def __iter__(self) -> Iterator[Any]:
-        return chain(range(self.dense), self._others)
+        return chain(range(self.dense), self._others.items)
 
     def lookup(self, element: object) -> int:
         """The element's node, or nil if it is unknown."""
+        return self._find(element, hash(element))
+
+    def _find(self, element: object, code: int) -> int:
         # Small integers hash to themselves, so 1.0 and numpy's 1 find 1, as they would in a dict.
-        index = hash(element)
-        if 0 <= index < self.dense and element == index:
-            return index + 1
-        return self._nodes.get(element, 0)
+        if 0 <= code < self.dense and (small_integer(element) == code or element == code):
+            return code + 1
+        place = self._others.find(element, code)
+        return self.dense + place if place else 0
 
     def node(self, element: object) -> int:
-        if type(element) is int and 0 <= element < self.dense:
-            return element + 1
-        if node := self.lookup(element):
-            return node
-        raise KeyError(element)
+        node = self.lookup(element)
+        if not node:
+            raise KeyError(element)
+        return node
 
-    def nodes(self, elements: Iterable[Any]) -> Nodes:
+    def indices(self, elements: Iterable[Any]) -> Indices:
+        """The indices of a batch's elements. This may be the very array that was passed in."""
         if isinstance(elements, np.ndarray):
             elements = unmasked(elements)
             if elements.ndim != 1:
                 raise ValueError(f"a batch has one dimension, but its shape is {elements.shape}")
             if elements.dtype.kind in "iu" and self._are_dense(elements):
-                nodes: Nodes = np.add(elements, 1, dtype=np.int64, casting="unsafe")
-                return nodes
+                return elements.astype(np.int64, copy=False)
             elements = _items(elements)
-        return np.frombuffer(array("q", map(self.node, elements)), dtype=np.int64)
+        return np.frombuffer(array("q", map(self._next_index, elements)), dtype=np.int64)
+
+    def _next_index(self, element: object) -> int:
+        check_signals()
+        return self.node(element) - 1
 
     def _are_dense(self, indices: NDArray[Any]) -> bool:
         return not indices.size or bool(indices.min() >= 0 and indices.max() < self.dense)
@@ -65,55 +78,61 @@ class Elements:
     def element(self, node: int) -> Any:
         """The node's element, or None for nil."""
         if node > self.dense:
-            return self._others[node - self.dense - 1]
+            return self._others.items[node - self.dense - 1]
         return node - 1 if node else None
 
-    def elements(self, nodes: Nodes) -> NDArray[Any]:
-        if not self._others:
-            return nodes - 1
-        dtype = np.int64 if self._all_int64 and nodes.all() else object
+    def elements(self, indices: Indices) -> NDArray[Any]:
+        if self.dense == self.count:
+            return indices
+        nodes = indices + 1
+        dtype: Any = np.int64 if self._all_int64 and nodes.all() else object
         return np.fromiter(map(self.element, nodes.tolist()), dtype=dtype, count=len(nodes))
 
-    def extend(self, elements: int | Iterable[Hashable]) -> None:
-        """Add the unknown ones among `elements`; a count n means 0..n-1."""
-        if isinstance(elements, Integral):
-            if elements < 0:
-                raise ValueError(f"a count of elements cannot be negative, but it is {elements}")
-            elements = range(elements)
-        if not isinstance(elements, Iterable):
-            raise TypeError(f"elements must be a count or an iterable, not {elements!r}")
-        if isinstance(elements, range):
-            check_size(len(elements[: MAX_ELEMENTS + 1]))
-            if not self._others and elements.step == 1 and elements.start == 0:
-                self.dense = max(self.dense, len(elements))
-                return
-        for element in _items(elements) if isinstance(elements, np.ndarray) else elements:
-            self.add(element)
+    def add(self, element: Any, room: int) -> bool:
+        """Add an element unless it is known. False if that would make more than `room`.
 
-    def add(self, element: Hashable) -> bool:
-        """Add one element; False if it was known."""
+        All that may run the element's own Python comes first. What follows is one piece of C.
+        """
         if element is None:
             raise ValueError("None cannot be an element: it stands for 'no parent'")
-        if self.lookup(element):
-            return False
-        if isinstance(element, float | np.floating) and element != element:
+        if isinstance(element, _FLOATS) and element != element:
             raise ValueError("NaN cannot be an element: it equals nothing, not even itself")
-        count = len(self)
-        check_size(count + 1)
-        is_integer = isinstance(element, int | np.integer) and not isinstance(element, bool)
-        if is_integer and element == count == self.dense:
+        is_integer = isinstance(element, _INTEGERS) and not isinstance(element, bool)
+        number = int(element) if is_integer else None
+        code = hash(element)
+        if self._find(element, code):
+            return True
+        if self.count >= min(room, _LIMIT):
+            check_size(self.count + 1)
+            return False
+        if self.count == self.dense and number == self.count:
             self.dense += 1
         else:
-            self._others.append(element)
-            self._nodes[element] = count + 1
-            self._all_int64 &= is_integer and -(2**63) <= element < 2**63  # type: ignore[operator]
+            self._others.add(element, code)
+            self._all_int64 = self._all_int64 and number is not None and -(2**63) <= number < 2**63
+        self.count += 1
         return True
 
-    def truncate(self, count: int) -> None:
-        """Forget all but the first `count`."""
-        while self._others and len(self) > count:
-            del self._nodes[self._others.pop()]
-        self.dense = min(self.dense, count)
+
+def collect(source: Any) -> Elements:
+    """The distinct elements of an `ElementSource`; a count n means 0..n-1."""
+    if 0 <= small_integer(source) <= _LIMIT:
+        return Elements(source)
+    if isinstance(source, Integral):
+        if source < 0:
+            raise ValueError(f"a count of elements cannot be negative, but it is {source}")
+        source = range(source)
+    if not isinstance(source, Iterable):
+        raise TypeError(f"elements must be a count or an iterable, not {source!r}")
+    if isinstance(source, range):
+        check_size(len(source[: MAX_ELEMENTS + 1]))
+        if source.start == 0 and source.step == 1:
+            return Elements(len(source))
+    elements = Elements()
+    for element in _items(source) if isinstance(source, np.ndarray) else source:
+        check_signals()
+        elements.add(element, _LIMIT)
+    return elements
 
 
 def unmasked(values: Any) -> NDArray[Any]:

@@ -1,106 +1,122 @@
-"""Node values, kept as a heap's keys in the narrowest array type that holds them exactly."""
+"""Nodes' values, kept in the narrowest kind of column that holds them exactly."""
 
-import math
+from math import isinf
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from classical.runtime.heap import Heap
+from classical.runtime.column import (
+    EXACT_FLOAT_LIMIT,
+    FLOATS,
+    INTEGER_LIMIT,
+    INTEGERS,
+    OBJECTS,
+    Column,
+    Number,
+)
+from classical.runtime.keys import Keys
 
-Number = int | float
-
-# An integer array spends its two extremes on the infinities.
-_INT_MAX = 2**63 - 1
-_INFINITIES = {_INT_MAX: math.inf, -_INT_MAX: -math.inf}
-_FLOAT_EXACT = 2**53
-_ADDS_TO_FLOATS = 2**990
+_ADDS_TO_FLOATS = 1 << 990
 
 
-def as_number(value: object, what: str, owner: object) -> Number:
+def as_number(value: Any, what: str, owner: object) -> Number:
     """`value` as a Python int or float; if it is neither, the message says what and whose."""
-    if isinstance(value, float | np.floating):
-        if math.isnan(value):
+    if type(value) is int or (type(value) is float and value == value):
+        return value
+    if isinstance(value, (float, np.floating)):
+        if value != value:
             raise ValueError(f"{what} {owner!r} is NaN")
         return float(value)
-    if isinstance(value, Integral | np.bool_):
+    if isinstance(value, (Integral, np.bool_)):
         return int(value)
     raise ValueError(f"{what} {owner!r} must be an integer or a float, not {value!r}")
 
 
-class Values:
-    """The array goes from int64 to float64 to Python objects as the values demand."""
+class Values(Keys):
+    """Values start at 0, and take no memory until one is stored.
 
-    def __init__(self, heap: Heap) -> None:
-        self._heap = heap
-        self._summed = False  # then the type must hold a sum over all nodes too
-        self._largest_integer = 0
-        self._has_floats = False
-        self._has_infinities = False
+    The column widens from integers to floats to Python's numbers as the values demand. What
+    decides is everything stored since the last recount, overwritten or not.
+    """
 
-    def load(self, position: int) -> Number:
-        """The number at a position of the key array."""
-        keys = self._heap.keys
-        number: Number = keys.item(position)
-        if self._has_infinities and keys.dtype.kind == "i":
-            return _INFINITIES.get(int(number), number)
-        return number
+    def __init__(self) -> None:
+        self.column: Any = None
+        self._rows = self._calls_until_recount = 0
+        self._summed = False  # then the column's kind must hold any sum of values too
+        self._has_floats = self._has_infinities = False
+        self._largest = self._total = 0  # of the integers' absolute values
 
-    def get(self, node: int) -> Number:
-        return self.load(node * self._heap.key_width) if self._heap.key_width else 0
+    def below(self, a: int, b: int) -> bool:
+        return a < b if self.column is None else self.column.below(a, b)
 
-    def set(self, node: int, value: Number) -> bool:
-        """Store a value; True if the key array was replaced."""
-        if self._summed and (type(value) is not int or abs(value) > _ADDS_TO_FLOATS):
+    def reserve(self, rows: int) -> None:
+        if self.column is not None:
+            self.column.reserve(rows)
+        self._rows = max(self._rows, rows)
+
+    def get(self, node: int) -> Any:
+        return 0 if self.column is None else self.column.load(node)
+
+    def set(self, node: int, value: Number) -> None:
+        if self._summed:
             self._check_summable(value)
-        replaced = False
-        stored = value
-        if isinstance(value, int):
-            if abs(value) > self._largest_integer:
-                self._largest_integer = abs(value)
-                replaced = self.fit()
-        elif math.isinf(value):
-            if not self._has_infinities:
-                self._has_infinities = True
-                replaced = self.fit()
-            if self._heap.keys.dtype.kind == "i":
-                stored = _INT_MAX if value > 0 else -_INT_MAX
-        elif not self._has_floats:
-            self._has_floats = True
-            replaced = self.fit()
-        self._heap.keys[node * self._heap.key_width] = stored
-        return replaced
+        self._note(value)
+        self._widen()
+        self.column.store(node, value)
 
     def keep_sums(self) -> None:
         self._check_summable(0)
         self._summed = True
-        self.fit()
+        self._widen()
+
+    def narrow_in_time(self) -> None:
+        """Count a call, and now and then see whether Python's numbers are still needed.
+
+        Looking costs O(n), so it waits for n / 4 calls.
+        """
+        if self.column is not None and self.column.objects:
+            self._calls_until_recount -= 1
+            if self._calls_until_recount < 0:
+                self._recount()
+
+    def _recount(self) -> None:
+        self._calls_until_recount = self._rows // 4
+        self._has_floats = self._has_infinities = False
+        self._largest = self._total = 0
+        for value in self.column.objects:
+            self._note(value)
+        if self._narrowest() != OBJECTS:
+            self.column = self.column.converted(self._narrowest())
+
+    def _note(self, value: Number) -> None:
+        if not isinstance(value, float):
+            size = abs(value)
+            self._largest = max(self._largest, size)
+            self._total += size
+        elif isinf(value):
+            self._has_infinities = True
+        else:
+            self._has_floats = True
+
+    def _narrowest(self) -> int:
+        reach = self._total if self._summed else self._largest
+        if self._has_floats or (self._has_infinities and self._summed):
+            return FLOATS if reach <= EXACT_FLOAT_LIMIT else OBJECTS
+        return INTEGERS if reach <= INTEGER_LIMIT else OBJECTS
+
+    def _widen(self) -> None:
+        kind = self._narrowest()
+        if self.column is None:
+            self.column = Column(kind, self._rows)
+        elif kind > self.column.kind:
+            self.column = self.column.converted(kind)
+            self._calls_until_recount = self._rows // 4
 
     def _check_summable(self, value: Number) -> None:
         """Python raises when it adds a float to a huge integer, which would break a rotation."""
         is_float = isinstance(value, float)
-        largest = max(self._largest_integer, 0 if is_float else abs(value))
-        if largest > _ADDS_TO_FLOATS and (is_float or self._has_floats or self._has_infinities):
-            raise ValueError("sums cannot mix floats with integers above 2**990")
-
-    def fit(self) -> bool:
-        """Widen the key array if it has to be; True if it was."""
-        keys = self._heap.keys
-        reach = self._largest_integer * (self._heap.rows if self._summed else 1)
-        dtype: Any
-        if self._has_floats or (self._has_infinities and self._summed):
-            dtype = np.float64 if reach <= _FLOAT_EXACT else object
-        else:
-            dtype = np.int64 if reach < _INT_MAX else object
-        if keys.dtype == dtype:
-            return False
-        wider = keys.astype(dtype)
-        if keys.dtype.kind == "i":
-            for stored, infinity in _INFINITIES.items():
-                wider[keys == stored] = infinity
-        elif keys.dtype.kind == "f":
-            # Integers that were kept as floats become integers again, for their sums to be exact.
-            whole = (keys == np.trunc(keys)) & (np.abs(keys) <= _FLOAT_EXACT)
-            wider[whole] = keys[whole].astype(np.int64).astype(object)
-        self._heap.keys = wider
-        return True
+        if is_float or self._has_floats or self._has_infinities:
+            largest = self._largest if is_float else max(self._largest, abs(value))
+            if largest > _ADDS_TO_FLOATS:
+                raise ValueError("sums cannot mix floats with integers above 2**990")

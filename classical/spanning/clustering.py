@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from classical.dsu import DSU
 from classical.protocols import DisjointSets
-from classical.spanning.edge_list import Edge, EdgeList, as_edge_list
+from classical.spanning.edge_list import Edge, EdgeList, as_edge_list, edges_at, names_of
 from classical.spanning.indexed import IndexedSets
 from classical.spanning.minimum_forest import stable_order
 
@@ -22,7 +22,9 @@ def connected_components(
     sets = IndexedSets(graph, ds)
     sets.union_many(graph.u, graph.v)
     components: dict[int, set[Any]] = {}
-    for node, label in zip(graph._named(np.arange(graph.n)), sets.labels().tolist(), strict=True):
+    for node, label in zip(
+        names_of(graph, np.arange(graph.n)), sets.labels().tolist(), strict=True
+    ):
         components.setdefault(label, set()).add(node)
     return list(components.values())
 
@@ -37,7 +39,7 @@ def single_linkage(
     graph = _complete_graph(graph) if isinstance(graph, np.ndarray) else as_edge_list(graph)
     ds = DSU() if ds is None else ds
     sets = IndexedSets(graph, ds)
-    names = graph._named(np.arange(graph.n))
+    names = names_of(graph, np.arange(graph.n))
     numbers = names if set(names) == set(range(graph.n)) else range(graph.n)
     # The number and size of the cluster at each root.
     clusters = {name: (number, 1) for name, number in zip(names, numbers, strict=True)}
@@ -46,7 +48,7 @@ def single_linkage(
     for start in range(0, len(order), piece):
         edges = order[start : start + piece]
         edges = edges[sets.labels(graph.u[edges]) != sets.labels(graph.v[edges])]
-        for u, v, distance in graph._edges(edges):
+        for u, v, distance in edges_at(graph, edges):
             roots = ds.find(u), ds.find(v)
             if roots[0] != roots[1] and ds.union(u, v):
                 (first, size), (second, more) = sorted(clusters[root] for root in roots)

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from classical.runtime.column import Number
 from classical.runtime.elements import check_size, unmasked
-from classical.runtime.values import Number, as_number
+from classical.runtime.values import as_number
 
 Edge = tuple[Any, Any, Number]
 
@@ -38,42 +39,22 @@ class EdgeList:
                 f"{self.u.shape}, {self.v.shape} and {weights.shape}"
             )
         if n is None:
-            n = self._needed() if self.nodes is None else len(self.nodes)
+            n = _nodes_needed(self) if self.nodes is None else len(self.nodes)
         self.n = operator.index(n)
         check_size(self.n)
         if self.nodes is not None and len(self.nodes) != self.n:
             raise ValueError(f"n is {self.n}, but nodes has {len(self.nodes)} names")
-        self._check_ends()
+        check_ends(self)
         self.w = self._exact(weights)
 
     def __len__(self) -> int:
         return len(self.w)
 
     def __iter__(self) -> Iterator[Edge]:
-        return iter(self._edges(slice(None)))
+        return iter(edges_at(self, slice(None)))
 
     def __repr__(self) -> str:
         return f"<EdgeList: {self.n} nodes, {len(self)} edges>"
-
-    def _needed(self) -> int:
-        return int(max(self.u.max(initial=-1), self.v.max(initial=-1))) + 1
-
-    def _check_ends(self) -> None:
-        """Algorithms check again, since the arrays may be the caller's own and kernels do not."""
-        for name, ends in (("u", self.u), ("v", self.v)):
-            if ends.min(initial=0) < 0:
-                raise ValueError(f"{name}[{ends.argmin()}] is {ends.min()}, which is no index")
-        if self.n < (needed := self._needed()):
-            raise ValueError(f"n is {self.n}, but the edges need {needed} nodes")
-
-    def _named(self, indices: NDArray[np.int64]) -> list[Any]:
-        nodes = self.nodes
-        plain: list[int] = indices.tolist()
-        return plain if nodes is None else [nodes[index] for index in plain]
-
-    def _edges(self, positions: slice | NDArray[np.intp]) -> list[Edge]:
-        ends = self._named(self.u[positions]), self._named(self.v[positions])
-        return list(zip(*ends, self.w[positions].tolist(), strict=True))
 
     def _exact(self, weights: NDArray[Any]) -> NDArray[Any]:
         """The weights as int64 or float64, or as Python numbers where those would round."""
@@ -85,13 +66,37 @@ class EdgeList:
         numbers = weights.tolist()
         for position, weight in enumerate(numbers):
             if type(weight) is not int and (type(weight) is not float or weight != weight):
-                ends = tuple(self._named(np.array([self.u[position], self.v[position]])))
+                ends = tuple(names_of(self, np.array([self.u[position], self.v[position]])))
                 numbers[position] = as_number(weight, "the weight of edge", ends)
         integers = [abs(number) for number in numbers if type(number) is int]
         only_integers = len(integers) == len(numbers)
         if max(integers, default=0) >= (2**63 if only_integers else 2**53):
             return np.array(numbers, dtype=object)
         return np.array(numbers, dtype=np.int64 if only_integers else np.float64)
+
+
+def names_of(graph: EdgeList, indices: NDArray[np.int64]) -> list[Any]:
+    nodes = graph.nodes
+    plain: list[int] = indices.tolist()
+    return plain if nodes is None else [nodes[index] for index in plain]
+
+
+def edges_at(graph: EdgeList, positions: slice | NDArray[np.intp]) -> list[Edge]:
+    ends = names_of(graph, graph.u[positions]), names_of(graph, graph.v[positions])
+    return list(zip(*ends, graph.w[positions].tolist(), strict=True))
+
+
+def check_ends(graph: EdgeList) -> None:
+    """Algorithms check again, since the arrays may be the caller's own and have changed."""
+    for name, ends in (("u", graph.u), ("v", graph.v)):
+        if ends.min(initial=0) < 0:
+            raise ValueError(f"{name}[{ends.argmin()}] is {ends.min()}, which is no index")
+    if graph.n < (needed := _nodes_needed(graph)):
+        raise ValueError(f"n is {graph.n}, but the edges need {needed} nodes")
+
+
+def _nodes_needed(graph: EdgeList) -> int:
+    return int(max(graph.u.max(initial=-1), graph.v.max(initial=-1))) + 1
 
 
 def as_edge_list(graph: EdgeList | Iterable[Sequence[Any]], *, weighted: bool = True) -> EdgeList:

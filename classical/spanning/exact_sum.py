@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from classical.runtime.values import Number
+from classical.runtime.column import Number
 
 _FLOAT_BITS = 1074  # every float is a whole multiple of 2 ** -1074
 
@@ -23,7 +23,8 @@ class ExactSum:
                 self._infinities[term] += times
                 return
         numerator, denominator = term.as_integer_ratio()
-        self._scaled += (times * numerator) << (_FLOAT_BITS + 1 - denominator.bit_length())
+        scaled = numerator << (_FLOAT_BITS + 1 - denominator.bit_length())
+        self._scaled += scaled if times > 0 else -scaled  # Ctrl-C can stop a long multiplication
 
     @property
     def value(self) -> Number:

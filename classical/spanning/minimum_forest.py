@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classical.protocols import DisjointSets
-from classical.runtime.values import Number
-from classical.spanning.edge_list import Edge, EdgeList, as_edge_list
+from classical.runtime.column import Number
+from classical.spanning.edge_list import Edge, EdgeList, as_edge_list, edges_at
 from classical.spanning.exact_sum import ExactSum
 from classical.spanning.indexed import IndexedSets
 
@@ -27,7 +27,7 @@ class SpanningForest:
 
     @cached_property
     def edges(self) -> list[Edge]:
-        return self._graph._edges(self.chosen)
+        return edges_at(self._graph, self.chosen)
 
     @cached_property
     def weight(self) -> Number:

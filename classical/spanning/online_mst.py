@@ -9,12 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classical.link_cut import LinkCutTree
+from classical.link_cut.calls import ForestCalls
 from classical.protocols import ValuedForest
-from classical.runtime.interrupts import uninterrupted
-from classical.runtime.values import Number, as_number
-from classical.spanning.edge_list import Edge, as_edge_list, check_names
+from classical.runtime.column import Number
+from classical.runtime.guard import Guard
+from classical.runtime.structure import core_of
+from classical.runtime.values import as_number
+from classical.spanning.edge_list import Edge, as_edge_list, check_names, edges_at
 from classical.spanning.exact_sum import ExactSum
 from classical.spanning.minimum_forest import stable_order
+
+_CALLS_MADE = ("add", "cut", "link", "union", "set_value", "path_max")
 
 
 class OnlineMST:
@@ -34,10 +39,16 @@ class OnlineMST:
             raise TypeError(f"forest needs a forest's calls, set_value and path_max: {forest!r}")
         if isinstance(forest, Sized) and len(forest):
             raise ValueError("forest has elements already; pass an empty one")
+        self._guard = Guard()
+        self._calls_are_ours = all(
+            getattr(type(self._forest), name, None) is getattr(ForestCalls, name)
+            for name in _CALLS_MADE
+        )
         self._count = 0
         self._new_element(0)  # unused: it shows at once whether a model has learned values
         self._nodes: dict[Any, int] = {}
         self._edges: dict[int, Edge] = {}
+        self._ends: dict[int, tuple[int, int]] = {}  # of each edge, as elements
         self._weight = ExactSum()  # so that a displaced edge leaves no rounding behind
 
     @property
@@ -60,9 +71,12 @@ class OnlineMST:
         Unknown nodes are added. An edge that is no lighter than all on its cycle is not kept.
         """
         check_names({u, v})
-        return self._offer(
-            u, v, w if type(w) is int else as_number(w, "the weight of edge", (u, v))
-        )
+        w = as_number(w, "the weight of edge", (u, v))
+        forest: Any = self._forest
+        if self._calls_are_ours and not core_of(forest).guarded:
+            return self._offer(u, v, w)  # compiled from end to end, so nothing can split it
+        with self._guard:
+            return self._offer(u, v, w)
 
     def add_edges(self, us: Iterable[Any], vs: Iterable[Any], ws: Iterable[Any]) -> None:
         """Offer many edges, after checking them all.
@@ -73,14 +87,14 @@ class OnlineMST:
         if len({len(column) for column in columns}) > 1:
             raise ValueError(f"us, vs and ws differ in length: {[len(x) for x in columns]}")
         graph = as_edge_list(zip(*columns, strict=True))
-        with uninterrupted():
+        with self._guard:
             elements = list(map(self._element_of, graph.nodes or ()))
         rest = stable_order(graph.w)
         while len(rest):
             share = max(len(self._nodes) // 2, 1024)
             for start in range(0, min(share, len(rest)), 1024):
-                with uninterrupted():
-                    for edge in graph._edges(rest[start : min(start + 1024, share)]):
+                with self._guard:
+                    for edge in edges_at(graph, rest[start : min(start + 1024, share)]):
                         self._offer(*edge)
             rest = rest[share:]
             if len(rest) > share and graph.w.item(rest[0]) >= self._heaviest():
@@ -101,7 +115,7 @@ class OnlineMST:
         return self._nodes.get(node) or self._nodes.setdefault(node, self._new_element(-math.inf))
 
     def _offer(self, u: Hashable, v: Hashable, w: Number) -> Edge | None:
-        forest, nodes = self._forest, self._nodes
+        forest = self._forest
         a, b = self._element_of(u), self._element_of(v)
         if a == b:
             return None
@@ -115,12 +129,12 @@ class OnlineMST:
                 return None
             del self._edges[element]
             self._weight.add(displaced[2], -1)
-            forest.cut(element, nodes[displaced[0]])
-            forest.cut(element, nodes[displaced[1]])
+            for end in self._ends[element]:
+                forest.cut(element, end)
             forest.set_value(element, w)
         forest.link(element, a)
         forest.union(b, element)
-        self._edges[element] = u, v, w
+        self._edges[element], self._ends[element] = (u, v, w), (a, b)
         self._weight.add(w)
         return displaced
 

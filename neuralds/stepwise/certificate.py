@@ -11,6 +11,7 @@ from neuralds.stepwise.fitting import margins
 from neuralds.stepwise.network import INFERENCE_BATCH, StepwisePGN
 from neuralds.stepwise.program import Program
 from neuralds.stepwise.trees import Line
+from neuralds.stepwise.whole_operations import check_whole_operations
 
 # Rounding in float32 moves a logit by about 1e-5.
 REQUIRED_MARGIN = 1.0
@@ -54,6 +55,7 @@ def certify_checkpoint(
     trees = extract(declaration, learned) if checkpoint.trees is None else checkpoint.trees
     program = Program(declaration, trees)
     compare("program", {window: program.edit(window) for window in windows}, "network", learned)
+    check_whole_operations(program, learned)
     edits: list[Edit] = list(listed.values())
     hashes = checkpoint.weights_hash, digest(windows), digest(edits), digest(trees)
     return Certificate(len(windows), margin, *hashes), trees

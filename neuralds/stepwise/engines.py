@@ -1,16 +1,13 @@
 """The two ways to run a stepwise model: ask its network, or run the program extracted from it."""
 
 from functools import cache, lru_cache
-from typing import Any
 
-from classical.machine.declaration import Declaration, RuleError
+from classical.machine.engine import MachineEngine
 from classical.machine.running import Policy
-from classical.machine.window import Edit, Step, Window
-from classical.runtime.heap_backend import KernelBackend, MachineBackend, heap_for
-from classical.runtime.priorities import Priorities
+from classical.machine.window import Edit, Window
+from classical.runtime.keys import Keys
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
-from neuralds.errors import ModelError
 from neuralds.stepwise.program import Program
 
 
@@ -35,47 +32,12 @@ def program_of(checkpoint: Checkpoint) -> Program:
     return Program(checkpoint.declaration, checkpoint.trees)
 
 
-class NetworkBackend(MachineBackend):
-    def __init__(
-        self,
-        checkpoint: Checkpoint,
-        declaration: Declaration,
-        priorities: Priorities | None,
-        device: str,
-    ) -> None:
+class NetworkEngine(MachineEngine):
+    def __init__(self, checkpoint: Checkpoint, keys: Keys | None, device: str) -> None:
+        assert checkpoint.declaration is not None
+        super().__init__(checkpoint.declaration, keys)
         self._checkpoint, self._device = checkpoint, device
-        self._stuck = False
-        super().__init__(declaration, network_policy(checkpoint, device), priorities)
-
-    def run_on(
-        self, words: Any, name: str, first: int, second: int, steps: list[Step] | None
-    ) -> int:
-        if self._stuck:
-            raise ModelError
-        try:
-            return super().run_on(words, name, first, second, steps)
-        except RuleError as error:
-            self._stuck = True
-            raise ModelError(f"{self._checkpoint.name} is wrong: {error}") from None
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**super().__getstate__(), "_policy": None}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
-        self._policy = network_policy(self._checkpoint, self._device)
-
-
-class CompiledBackend(KernelBackend):
-    def __init__(
-        self, checkpoint: Checkpoint, declaration: Declaration, priorities: Priorities | None
-    ) -> None:
-        self._checkpoint, self.declaration = checkpoint, declaration
-        self.operations = tuple(declaration.operations)
-        super().__init__(heap_for(declaration, priorities))
-
-    def source(self) -> str:
-        return program_of(self._checkpoint).source
+        self.policy()  # so that unfit weights or a missing device show now
 
     def policy(self) -> Policy:
-        return program_of(self._checkpoint).edit
+        return network_policy(self._checkpoint, self._device)

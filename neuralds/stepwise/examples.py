@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from random import Random
 
 from classical import Rule, RuleError, Stepped, Trace
+from classical.machine.engine import RuleEngine
 from classical.machine.listing import Table
 from classical.machine.window import Sight, Step
-from classical.runtime.heap_backend import MachineBackend
 
 TRACE_SIZE = 20
 TRACE_COUNT = 75
@@ -52,14 +52,15 @@ def _replay(rule: Rule, trace: Trace, number: int) -> Iterator[Step]:
             f"trace {number} began on a structure in use and has no steps of {name}: "
             "record it with trace(steps=True)"
         )
-    backend = MachineBackend(rule.declaration, rule.decide, trace.link_priorities)
-    backend.grow(trace.n)
+    engine = RuleEngine(rule, trace.link_priorities)
+    engine.reserve(trace.n)
     for operation in trace:
-        if operation.name not in backend.calls:
+        if operation.name not in engine.operations:
             raise ValueError(f"trace {number} calls {operation.name}, which {name} does not have")
         first, second, *_ = (0 if x is None else x + 1 for x in (*operation.arguments, None, None))
         steps: list[Step] = []
-        if backend.record(operation.name, first, second, steps)[1] != operation.changes:
+        code = engine.operations.index(operation.name)
+        if engine.record(code, first, second, steps)[1] != operation.changes:
             if rule.declaration.keyed and not trace.link_priorities and trace.structure == name:
                 raise ValueError(
                     f"trace {number} holds no keys, so its steps cannot be replayed: "

@@ -1,27 +1,76 @@
-"""An extracted program: its source, and the edit that this very source makes of a window."""
+"""An extracted program: its source, the edit that this very source makes, and its engine."""
 
 from array import array
 from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
-from classical.kernels.loading import kernel_of
+import numpy as np
+
 from classical.machine.declaration import Declaration
 from classical.machine.window import HALT, KEEP, NIL, TRUE, Edit, Sight, Window, opaque
+from classical.runtime.block import Block
+from classical.runtime.interpreter import Interpreter, assemble
+from classical.runtime.keys import Keys
+from classical.runtime.priorities import Priorities
+from classical.runtime.program_engine import PAUSED, ProgramEngine
+from neuralds.checkpoint import digest
 from neuralds.errors import VerificationError
+from neuralds.programs import compiled_engine
+from neuralds.stepwise.instructions import translate
 from neuralds.stepwise.source import Printer
 from neuralds.stepwise.trees import Kind, Line
 
 
 class Program:
     def __init__(self, declaration: Declaration, trees: Sequence[Line]) -> None:
-        printer = Printer(declaration, trees)
-        self.declaration = declaration
-        self.source = printer.text()
-        self._order = printer.order
-        self._looping = {x.phase for x in trees if x.kind == Kind.GOTO and x.a == x.phase}
+        self.declaration, self.trees = declaration, trees
+        self._edits: dict[Window, Edit] = {}
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of all that decides what the program does."""
+        return digest([{**self.declaration.to_json(), "name": None}, self.trees])
+
+    def engine(self, keys: Keys | None) -> ProgramEngine:
+        """The engine that serves it: its own, if it is shipped, and otherwise the interpreter."""
+        own = compiled_engine(self.digest)
+        return own(self, keys) if own else Interpreter(self, keys, self._code)
+
+    def interpreter(self, keys: Keys | None, *, counting: bool = False) -> Interpreter:
+        return Interpreter(self, keys, self._counting_code if counting else self._code)
+
+    @cached_property
+    def _code(self) -> Block:
+        return assemble(translate(self.declaration, self.trees))
+
+    @cached_property
+    def _counting_code(self) -> Block:
+        return assemble(translate(self.declaration, self.trees, counting=True))
+
+    @cached_property
+    def printer(self) -> Printer:
+        return Printer(self.declaration, self.trees)
+
+    @cached_property
+    def source(self) -> str:
+        return self.printer.text()
+
+    @cached_property
+    def functions(self) -> dict[str, Any]:
+        """What the source defines, as plain Python."""
+        functions: dict[str, Any] = {}
+        exec(compile(self.source, "<program>", "exec"), functions)
+        return functions
 
     def edit(self, window: Window) -> Edit:
+        if window not in self._edits:
+            self._edits[window] = self._one_step(window)
+        return self._edits[window]
+
+    def _one_step(self, window: Window) -> Edit:
         """Build a heap that shows this window, run one step, and see what changed."""
-        declaration = self.declaration
+        declaration, order = self.declaration, self.printer.order
         sight, width = Sight(declaration, window), declaration.width
         # Real ids start at 2, to be told from True. Each opaque register gets a node of its own,
         # and slots that are out of view point at one more, so that any write to them shows.
@@ -33,20 +82,18 @@ class Program:
         before = [0] * width + blank * unseen
         for (node, field), value in sight.fields.items():
             before[width * ids[node] + field] = ids[value] if blank[field] else value
-        keys = [0] * len(values)
+        ranks = np.zeros(unseen)
         for rank, node in enumerate(window.order):
-            keys[ids[node]] = rank
+            ranks[ids[node] - 1] = rank
 
-        heap = memoryview(array("I", before))
-        advance = kernel_of(self.source, "int64").plain.advance
-        registers = [ids[value] for value in sight.registers]
-        _, phase, answer, task, *registers = advance(
-            heap, keys, 1, self._order.index(window.phase), window.task, *registers
-        )
+        heap = array("I", before)
+        state = [order.index(window.phase), window.task, *(ids[x] for x in sight.registers)]
+        answer = self.functions["resume"](heap, Priorities(0, ranks), state, 1)
+        phase, task, *registers = state
         if any(heap[:width]):
             raise VerificationError(f"the program keeps a write to nil:\n  {sight}")
         # The source's loops follow its jumps, so without one it would not come back here.
-        if phase == self._order.index(window.phase) and window.phase not in self._looping:
+        if answer == PAUSED and order[phase] == window.phase and window.phase not in self._looping:
             raise VerificationError(f"the program neither halts nor goes on:\n  {sight}")
         writes, toggles = [], []
         for position, (old, new) in enumerate(zip(before, heap, strict=True)):
@@ -60,6 +107,16 @@ class Program:
             toggles,
             enumerate(values[held] for held in registers),
             KEEP if task == window.task else task,
-            self._order[phase] if phase < len(self._order) else HALT,
-            values[answer],
+            order[phase] if answer == PAUSED else HALT,
+            NIL if answer == PAUSED else values[answer],
         )
+
+    @cached_property
+    def _looping(self) -> set[int]:
+        return {x.phase for x in self.trees if x.kind == Kind.GOTO and x.a == x.phase}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Program, (self.declaration, self.trees)
+
+    def __deepcopy__(self, memo: object) -> "Program":
+        return self

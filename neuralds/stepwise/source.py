@@ -5,39 +5,40 @@ from collections.abc import Iterator, Sequence
 from textwrap import fill
 
 from classical.machine.declaration import Declaration
-from classical.machine.running import SPARE_STEPS, STEPS_PER_NODE
 from classical.machine.window import NIL, TRUE, opaque
-from neuralds.stepwise.trees import Kind, Line
+from classical.runtime.program_engine import PAUSED
+from neuralds.stepwise.trees import Kind, Line, cells_read, operands_read
 
 Nest = list["int | Nest"]  # phases, and loops of them
 _MAX_LOOP_DEPTH = 8  # Python allows only 20 nested blocks
-_OWN_NAMES = "heap keys task phase answer fuel key_below advance run first second len range"
+_OWN_NAMES = (
+    "heap keys paused task phase answer fuel advance start resume first second int"
+    " NIL HALTED PAUSED WIDTH"
+)
 
 _HEADER = '''"""What the network of {name} does, extracted from its weights.
 
 Node 0 is nil. Each phase reads its window first and then edits; a pass through one is a step.
+An operation that has no fuel left for a step saves its state in `paused`.
 """
 
-from neuralds.errors import ModelError
-
-NIL = 0
 '''
-_BELOW = """
-
-def key_below(keys, a, b):
-    return a != NIL and b != NIL and (keys[a] < keys[b] or (keys[a] == keys[b] and a < b))
+IMPORTS = """from classical.runtime.keys import Keys
+from classical.runtime.native import Integers
 """
-_RUN = """
+_ENTRIES = """
 
-def run(heap, keys, task, first, second):
-    if keys[NIL]:  # nil has no key, and its place marks a structure that got stuck
-        raise ModelError
-    fuel = {steps_per_node} * (len(heap) // {width}) + {spare_steps}
-    state = advance(heap, keys, fuel, {start}, task, {arguments})
-    if state[1] != HALTED:
-        keys[NIL] = 1
-        raise ModelError
-    return state[2]
+def start(
+    heap: Integers, keys: Keys, paused: Integers, fuel: int, task: int, first: int, second: int
+) -> int:
+    return advance(heap, keys, paused, fuel, {start}, task, {arguments})
+
+
+def resume(heap: Integers, keys: Keys, paused: Integers, fuel: int) -> int:
+    return advance(
+        heap, keys, paused, fuel,
+{saved}
+    )
 """
 
 
@@ -51,12 +52,21 @@ class Printer:
         self._next = [{x.a for x in lines if x.kind == Kind.GOTO} for lines in self._lines]
         self._nest = self._loops(set(phases), 0)
         self.order = _flat(self._nest)
-        self._taken = {*_OWN_NAMES.split(), "NIL", "HALTED", *keyword.kwlist}
+        self._taken = {*_OWN_NAMES.split(), *keyword.kwlist}
         self._given: dict[tuple[str, str], str] = {}
-        self._registers = [self._name("cell", name) for name in declaration.registers]
-        self._fields = [self._name("field", name) for name in declaration.fields]
+        self.registers = [self._name("cell", name) for name in declaration.registers]
+        # A heap of one field goes by that field's name. Otherwise a field names its place in a row.
+        wide = declaration.width > 1
+        self._fields = [self._name("field", x.upper() if wide else x) for x in declaration.fields]
         self._tasks = [self._name("task", name.upper()) for name in declaration.tasks]
         self._phases = [self._name("phase", f"AT_{p.name.upper()}") for p in declaration.phases]
+        phases_in_order = [*(self._phases[phase] for phase in self.order), "HALTED"]
+        self._constants = {
+            "No node, and no answer yet": {"NIL": NIL, "PAUSED": PAUSED},
+            **({"A node's words": _numbered([*self._fields, "WIDTH"])} if wide else {}),
+            "Tasks": _numbered(self._tasks),
+            "Phases": _numbered(phases_in_order),
+        }
 
     def _name(self, sort: str, wish: str) -> str:
         """An identifier for this thing alone. The declaration has checked its characters."""
@@ -69,32 +79,42 @@ class Printer:
         return self._given[sort, wish]
 
     def text(self) -> str:
-        declaration, width = self._declaration, self._declaration.width
-        registers = ", ".join(self._registers)
-        phases = [*(self._phases[phase] for phase in self.order), "HALTED"]
-        columns = [
-            f"{name} = heap[{field}::{width}]" if width > 1 else f"{name} = heap"
-            for field, name in enumerate(self._fields)
+        state = ["phase", "task", *self.registers]
+        body = [f"{self._fields[0]} = heap"] if self._declaration.width == 1 else []
+        body += [
+            "answer = NIL",
+            *self._block(self._nest),
+            "if phase == HALTED:",
+            "    return answer",
         ]
-        arguments = ["first", "second", *["NIL"] * len(self._registers)]
-        body = [*columns, "answer = NIL", *self._block(self._nest)]
-        body.append(f"return fuel, phase, answer, task, {registers}")
+        body += [*(f"paused[{i}] = {name}" for i, name in enumerate(state)), "return PAUSED"]
+        arguments = ["first", "second", *["NIL"] * len(self.registers)]
         return "".join(
             [
-                _HEADER.format(name=declaration.name),
-                _constants(self._tasks) + _constants(phases),
-                _BELOW * declaration.keyed,
-                f"\n\ndef advance(heap, keys, fuel, phase, task, {registers}):\n",
+                _HEADER.format(name=self._declaration.name) + IMPORTS,
+                *(
+                    f"\n# {title}\n" + "".join(f"{name} = {x}\n" for name, x in group.items())
+                    for title, group in self._constants.items()
+                ),
+                "\n\ndef advance(\n    heap: Integers, keys: Keys, paused: Integers, fuel: int,\n",
+                _listed([f"{name}:\0int" for name in state], "    ") + "\n) -> int:\n",
                 *(f"    {line}\n" for line in body),
-                _RUN.format(
-                    steps_per_node=STEPS_PER_NODE,
-                    spare_steps=SPARE_STEPS,
-                    width=width,
+                _ENTRIES.format(
                     start=self._phases[0],
-                    arguments=", ".join(arguments[: len(self._registers)]),
+                    arguments=", ".join(arguments[: len(self.registers)]),
+                    saved=_listed([f"paused[{i}]" for i in range(len(state))], " " * 8),
                 ),
             ]
         )
+
+    @property
+    def constants(self) -> list[str]:
+        return [name for group in self._constants.values() for name in group]
+
+    def _cell(self, field: int, node: str) -> str:
+        if self._declaration.width == 1:
+            return f"{self._fields[field]}[{node}]"
+        return f"heap[WIDTH * {node} + {self._fields[field]}]"
 
     def _loops(self, phases: set[int], depth: int) -> Nest:
         """Order the phases so that most jumps go forwards, which a compiler makes direct."""
@@ -128,17 +148,13 @@ class Printer:
     def _step(self, phase: int) -> Iterator[str]:
         cells, lines = self._declaration.layouts[phase].cells, self._lines[phase]
         names = {NIL: "NIL", TRUE: "True"}
-        names |= {opaque(register): name for register, name in enumerate(self._registers)}
+        names |= {opaque(register): name for register, name in enumerate(self.registers)}
         names |= {number: self._name("cell", cell.path) for number, cell in enumerate(cells, 1)}
-        used = {operand for line in lines for operand in _reads(line)}
-        for number in range(len(cells), 0, -1):
-            if number in used and cells[number - 1].base >= 0:
-                used.add(cells[number - 1].base + 1)
         yield "fuel -= 1"
-        for number, cell in enumerate(cells, 1):
-            if number in used and cell.base >= 0:
-                yield f"{names[number]} = {self._fields[cell.field]}[{names[cell.base + 1]}]"
-        for name in _read_after_change(lines, names, self._registers):
+        for number in cells_read(cells, lines):
+            cell = cells[number - 1]
+            yield f"{names[number]} = {self._cell(cell.field, names[cell.base + 1])}"
+        for name in _read_after_change(lines, names, self.registers):
             copy = self._name("copy", f"was_{name}")
             yield f"{copy} = {name}"
             names = {operand: copy if old == name else old for operand, old in names.items()}
@@ -154,7 +170,8 @@ class Printer:
             case Kind.BIT:
                 return f"if {unless}{names[a]}:"
             case Kind.BELOW:
-                return f"if {unless}key_below(keys, {names[a]}, {names[b]}):"
+                test = f"{names[a]} and {names[b]} and keys.below({names[a]}, {names[b]})"
+                return f"if not ({test}):" if c else f"if {test}:"
             case Kind.TASK:
                 tasks = [name for task, name in enumerate(self._tasks) if a >> task & 1]
                 return (
@@ -163,13 +180,13 @@ class Printer:
             case Kind.ELSE:
                 return "else:"
             case Kind.WRITE:
-                return f"{self._fields[b]}[{names[a]}] = {names[c]}"
+                return f"{self._cell(b, names[a])} = {names[c]}"
             case Kind.TOGGLE:
-                return f"{self._fields[b]}[{names[a]}] ^= 1"
+                return f"{self._cell(b, names[a])} ^= 1"
             case Kind.DROP:
-                return f"{self._fields[a]}[NIL] = 0  # writes to nil are dropped"
+                return f"{self._cell(a, 'NIL')} = 0  # writes to nil are dropped"
             case Kind.MOVE:
-                return f"{self._registers[a]} = {names[b]}"
+                return f"{self.registers[a]} = {names[b]}"
             case Kind.SET_TASK:
                 return f"task = {self._tasks[a]}"
             case Kind.GOTO:
@@ -181,17 +198,15 @@ def _flat(nest: Nest) -> list[int]:
     return [phase for part in nest for phase in ([part] if isinstance(part, int) else _flat(part))]
 
 
-def _constants(names: list[str]) -> str:
-    listed = fill(", ".join(names) + ",", 96, initial_indent="    ", subsequent_indent="    ")
-    return f"(\n{listed}\n) = range({len(names)})\n"
+def _numbered(names: list[str]) -> dict[str, int]:
+    return {name: number for number, name in enumerate(names)}
 
 
-def _reads(line: Line) -> tuple[int, ...]:
-    if line.kind in (Kind.SAME, Kind.BELOW):
-        return line.a, line.b
-    if line.kind in (Kind.BIT, Kind.TOGGLE, Kind.HALT):
-        return (line.a,)
-    return {Kind.WRITE: (line.a, line.c), Kind.MOVE: (line.b,)}.get(Kind(line.kind), ())
+def _listed(items: list[str], indent: str) -> str:
+    """Items with commas, wrapped. A NUL stands for a space that must not break."""
+    text = ", ".join(items) + ","
+    lines = fill(text, 96, initial_indent=indent, subsequent_indent=indent, break_long_words=False)
+    return lines.replace("\0", " ")
 
 
 def _read_after_change(lines: list[Line], names: dict[int, str], registers: list[str]) -> list[str]:
@@ -205,7 +220,7 @@ def _read_after_change(lines: list[Line], names: dict[int, str], registers: list
         if line.kind == Kind.ELSE:
             changed, entered[-1] = entered[-1], changed
             continue
-        stale |= {names[operand] for operand in _reads(line)} & changed
+        stale |= {names[operand] for operand in operands_read(line)} & changed
         if line.kind < Kind.ELSE:
             entered.append(set(changed))
         elif line.kind == Kind.MOVE:

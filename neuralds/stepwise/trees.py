@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from classical.machine.declaration import Declaration
+from classical.machine.declaration import Cell, Declaration
 from classical.machine.window import NIL, TRUE, opaque
 
 MAX_DEPTH = 86  # Python allows 100 levels of indentation
@@ -34,6 +34,23 @@ class Line(NamedTuple):
     a: int = 0
     b: int = 0
     c: int = 0
+
+
+def operands_read(line: Line) -> tuple[int, ...]:
+    if line.kind in (Kind.SAME, Kind.BELOW):
+        return line.a, line.b
+    if line.kind in (Kind.BIT, Kind.TOGGLE, Kind.HALT):
+        return (line.a,)
+    return {Kind.WRITE: (line.a, line.c), Kind.MOVE: (line.b,)}.get(Kind(line.kind), ())
+
+
+def cells_read(cells: Sequence[Cell], lines: Sequence[Line]) -> list[int]:
+    """The cells that a phase has to read from the heap, as operands, each after its base."""
+    used = {operand for line in lines for operand in operands_read(line)}
+    for number in range(len(cells), 0, -1):
+        if number in used and cells[number - 1].base >= 0:
+            used.add(cells[number - 1].base + 1)
+    return [number for number, cell in enumerate(cells, 1) if number in used and cell.base >= 0]
 
 
 def check_trees(declaration: Declaration, trees: Sequence[Line]) -> None:

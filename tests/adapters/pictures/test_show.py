@@ -10,6 +10,7 @@ from matplotlib.image import imread
 
 from adapters.pictures.replay import NO_ANSWER, STUCK_STEPS, replay
 from classical.machine.declaration import Declaration, Phase, Signature
+from classical.runtime.structure import core_of
 from neuralds import NeuralDSU, NeuralLinkCutTree
 from neuralds.checkpoint import SHIPPED, Checkpoint
 from neuralds.paper.model import PGN
@@ -41,7 +42,8 @@ def test_frames_hold_the_models_own_pointers_and_attention(model):
     played = replay(model, n=10, seed=3)
     learned = (NeuralDSU if "dsu" in model else NeuralLinkCutTree).load(model, 10, seed=3)
     for call in played.calls:
-        assert call.answer == str(learned._signatures[call.name].decode(ask(learned, call)))
+        signature = core_of(learned).table[call.name].signature
+        assert call.answer == str(signature.decode(ask(learned, call)))
         assert list(call.frames[-1].learned.parents) == learned.pointers().tolist()
     frames = frames_of(played)
     assert any(frame.reading.written for frame in frames)
@@ -55,7 +57,8 @@ def test_frames_hold_the_models_own_pointers_and_attention(model):
 
 
 def ask(structure, call):
-    return structure._calls[call.name](call.pair[0] + 1, call.pair[1] + 1)
+    core = core_of(structure)
+    return core.operate(core.table[call.name], call.pair[0] + 1, call.pair[1] + 1)
 
 
 def test_both_engines_take_the_same_steps():

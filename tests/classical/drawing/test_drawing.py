@@ -10,6 +10,7 @@ from classical import DSU, LinkCutTree
 from classical.drawing.forest import MAX_DRAWN, draw_forest
 from classical.drawing.layout import place
 from classical.drawing.shapes import Box
+from classical.runtime.structure import core_of
 from neuralds import NeuralDSU, NeuralLinkCutTree
 
 
@@ -57,7 +58,7 @@ def test_a_union_find_draws_its_pointers(make):
 def test_drawing_does_not_break_a_model_that_never_halts(untrained):
     forest = NeuralLinkCutTree.load(untrained(halts=False), "ab")
     assert read_back(forest._repr_svg_()) == {"a": None, "b": None}
-    assert not forest._backend._stuck
+    assert not core_of(forest).engine.busy
 
 
 def test_names_stay_text():

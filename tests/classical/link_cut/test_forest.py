@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from classical import DynamicForest, LinkCutTree
-from classical.kernels import loading
+from classical.runtime.column import FLOATS, INTEGERS, OBJECTS
+from classical.runtime.structure import core_of
 from neuralds import NeuralLinkCutTree
 from tests.naive import NaiveForest, outcome
 
@@ -42,22 +43,17 @@ def test_path_max_against_a_naive_one(make_valued):
 
 
 @pytest.mark.parametrize(
-    ("patience", "values"),
-    [
-        (math.inf, [1, -2, 3, 0.25, -1.5]),
-        (math.inf, [1, 2**53 + 1, -(2**61), 2**62, 10**40]),
-        (0, [1, -2, 3, 0.25]),
-    ],
-    ids=["python-floats", "python-large", "numba"],
+    "values",
+    [[1, -2, 3, 0.25, -1.5], [1, 2**53 + 1, -(2**61), 2**62, 10**40], [*range(30), 10**40]],
+    ids=["floats", "large", "rarely-large"],
 )
-def test_path_queries_against_a_naive_one(monkeypatch, patience, values):
+def test_path_queries_against_a_naive_one(values):
     forest = LinkCutTree(8)
     forest.union(0, 1)
     for name in PATHS:
         getattr(forest, name)(0, 1)
     forest.depth(0)
     forest.cut(0, 1)
-    monkeypatch.setattr(loading, "PATIENCE_SECONDS", patience)
     exercise(forest, [*UNARY, "depth", "value"], BINARY + PATHS * 2, values)
 
 
@@ -119,6 +115,29 @@ def test_integer_sums_stay_exact_beside_floats_and_as_the_forest_grows():
         forest.set_value(x, 2**58)
         forest.link(x, x - 1)
         assert forest.path_sum(0, x) == (x + 1) * 2**58
+
+
+def kind_of_values(forest):
+    return core_of(forest).engine.values.column.kind
+
+
+def test_a_large_value_that_no_sum_can_overflow_with_costs_no_speed():
+    forest = LinkCutTree(10**5)
+    forest.path_sum(0, 0)
+    forest.set_value(0, 10**14)
+    assert (forest.path_sum(0, 0), kind_of_values(forest)) == (10**14, INTEGERS)
+
+
+@pytest.mark.parametrize(("other", "kind"), [(2, INTEGERS), (2.5, FLOATS)])
+def test_speed_comes_back_once_a_huge_value_is_overwritten(other, kind):
+    forest = LinkCutTree(400)
+    forest.link(0, 1)
+    forest.set_value(1, other)
+    forest.set_value(0, 10**30)
+    assert (forest.path_sum(0, 1), kind_of_values(forest)) == (10**30 + other, OBJECTS)
+    forest.set_value(0, 1)
+    assert {forest.path_sum(0, 1) for _ in range(len(forest) // 4 + 1)} == {1 + other}
+    assert kind_of_values(forest) == kind
 
 
 def test_calls_that_a_model_never_learned():

@@ -1,17 +1,11 @@
-import math
-import os
-import signal
-import subprocess
-import sys
+import gc
 import tracemalloc
-from itertools import cycle
+from functools import partial
 
 import numpy as np
 import pytest
 
 from classical import DSU, EdgeList, LinkCutTree, kruskal
-from classical.kernels import loading
-from classical.trace.workloads import pairs
 from neuralds import NeuralDSU, NeuralLinkCutTree
 from neuralds.evaluation import evaluate
 
@@ -66,88 +60,19 @@ def test_bytes_an_element(make, limit):
         tracemalloc.stop()
 
 
-def test_ctrl_c_ends_a_batch_and_leaves_a_valid_structure(make, monkeypatch):
-    ds, twin = make(3000), DSU(3000)
-    count = 300 if getattr(ds, "engine", "") == "network" else 40_000
-    us, vs = pairs("random", 3000, count)
-    run, done = ds._backend.call_many, []
-
-    def interrupted(name, firsts, seconds, answers):
-        signal.raise_signal(signal.SIGINT)
-        run(name, firsts, seconds, answers)
-        done.append(len(firsts))
-
-    monkeypatch.setattr(ds._backend, "call_many", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        ds.union_many(us, vs)
-    monkeypatch.undo()
-    assert len(done) == 1
-    assert done[0] < count
-    twin.union_many(us[: done[0]], vs[: done[0]])
-    assert (ds.sets(), ds.n_sets) == (twin.sets(), twin.n_sets)
-
-
-@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs an interval timer")
-@pytest.mark.parametrize("patience", [0, math.inf], ids=["numba", "python"])
-def test_ctrl_c_in_a_loop_of_single_calls(make, patience, monkeypatch):
-    monkeypatch.setattr(loading, "PATIENCE_SECONDS", patience)
-    us, vs = (ends.tolist() for ends in pairs("random", 300, 300))
-    make(2).union(0, 1)
-
-    def loop(ds):
-        signal.setitimer(signal.ITIMER_REAL, 0.0001)
-        for u, v in cycle(zip(us, vs, strict=True)):
-            getattr(ds, "toggle", ds.union)(u, v)
-
-    before = signal.signal(signal.SIGALRM, lambda *_: signal.raise_signal(signal.SIGINT))
+@pytest.mark.parametrize("make", [LinkCutTree, partial(NeuralLinkCutTree.load, "lct-max")])
+def test_a_forest_is_freed_without_the_garbage_collector(make):
+    make(1)
+    gc.disable()
+    tracemalloc.start()
     try:
-        for _ in range(15):
-            with pytest.raises(KeyboardInterrupt):
-                loop(ds := make(300))
-            assert ds.n_sets == len(ds.sets())
+        forest = make(100_000)
+        forest.set_value(0, 1)
+        with forest.trace():
+            forest.path_max(0, 0)
+        assert tracemalloc.get_traced_memory()[0] > 1_600_000
+        del forest
+        assert tracemalloc.get_traced_memory()[0] < 400_000
     finally:
-        signal.signal(signal.SIGALRM, before)
-
-
-def test_ctrl_c_while_a_summary_is_first_computed(monkeypatch):
-    forest = LinkCutTree(50)
-    forest.union_many(range(49), range(1, 50))
-    forest.find(0)
-    monkeypatch.setattr(forest._backend, "heat_for", lambda _: signal.raise_signal(signal.SIGINT))
-    with pytest.raises(KeyboardInterrupt):
-        forest.depth(0)
-    assert [forest.depth(x) for x in forest] == list(range(49, -1, -1))
-
-
-BATCH = """
-import numpy as np, neuralds
-ds = neuralds.NeuralDSU.load(elements=200_001)
-print(ds.union_many(np.arange(200_000), np.arange(1, 200_001)).sum(), ds.n_sets)
-"""
-
-
-def start(cache):
-    environment = {**os.environ, "NEURALDS_CACHE": str(cache)}
-    return subprocess.Popen([sys.executable, "-c", BATCH], env=environment, stdout=subprocess.PIPE)
-
-
-def test_processes_race_for_the_cache_and_then_reuse_it(tmp_path):
-    for process in [start(tmp_path) for _ in range(3)]:
-        assert process.communicate()[0].split() == [b"200000", b"1"]
-    compiled = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.nbc")}
-    assert compiled
-    assert start(tmp_path).communicate()[0].split() == [b"200000", b"1"]
-    assert {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.nbc")} == compiled
-    for path in compiled:
-        path.write_bytes(b"damaged")
-    assert start(tmp_path).communicate()[0].split() == [b"200000", b"1"]
-
-
-def test_numba_can_be_switched_off(tmp_path, monkeypatch):
-    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
-    assert start(tmp_path).communicate()[0].split() == [b"200000", b"1"]
-
-
-def test_the_cache_is_optional(tmp_path):
-    (tmp_path / "file").touch()  # nobody can make a folder below it, not even root
-    assert start(tmp_path / "file" / "cache").communicate()[0].split() == [b"200000", b"1"]
+        tracemalloc.stop()
+        gc.enable()

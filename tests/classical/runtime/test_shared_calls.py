@@ -1,11 +1,13 @@
 import copy
+import os
 import pickle
-from unittest.mock import Mock
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
-from classical import MAX_ELEMENTS, DisjointSets
+from classical import DSU, MAX_ELEMENTS, DisjointSets
 
 
 def test_empty(make):
@@ -128,9 +130,60 @@ def test_times_as_elements(make):
     assert make(times).find(times[1]) == times[1]
 
 
-def test_running_out_of_memory_adds_nothing(make, monkeypatch):
-    ds = make(100)
-    monkeypatch.setattr("classical.runtime.heap._extended", Mock(side_effect=MemoryError))
-    with pytest.raises(MemoryError):
-        ds.add("x")
-    assert ("x" in ds, len(ds), len(ds.pointers())) == (False, 100, 100)
+OUT_OF_MEMORY = """
+import resource, classical
+ds = classical.LinkCutTree(10**7)
+ds.set_value(0, 1)
+in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+# Room for the values to grow, and not for the pointers.
+resource.setrlimit(resource.RLIMIT_AS, (in_use + 120 * 10**6, resource.RLIM_INFINITY))
+try:
+    ds.add("x")
+except MemoryError:
+    print("x" in ds, len(ds), ds.union(0, 10**7 - 1), ds.path_max(0, 10**7 - 1))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits the address space")
+def test_running_out_of_memory_adds_nothing():
+    output = subprocess.check_output([sys.executable, "-c", OUT_OF_MEMORY], text=True)
+    assert output.split() == ["False", "10000000", "True", "0"]
+
+
+def test_an_element_that_adds_while_it_is_added(make):
+    class Meddler:
+        def __hash__(self):
+            return 7
+
+        def __eq__(self, other):
+            for x in range(100):
+                ds.add(f"extra {x}")
+            return self is other
+
+    ds, first, second = make(), Meddler(), Meddler()
+    ds.add(first)
+    ds.add(second)
+    assert (len(ds), len(ds.pointers()), ds.union(first, second)) == (102, 102, True)
+    assert ds.find("extra 99") == "extra 99"
+
+
+def test_many_elements_with_awkward_hashes(make):
+    elements = [x << 40 for x in range(1, 3000)] + [-1, -2, 2**61 - 1, 0, "a", 0.5, (), 2**61]
+    ds = make(elements + elements)
+    assert list(ds) == ds.find_many(elements).tolist() == elements
+    assert [x in ds for x in (float(1 << 40), False, 1, "b")] == [True, True, False, False]
+
+
+def test_a_pickle_opens_where_strings_hash_differently():
+    ds = DSU(["left", "right", "other"])
+    ds.union("left", "right")
+    script = "import pickle, sys; print(pickle.load(sys.stdin.buffer).connected('left', 'right'))"
+    options = {"input": pickle.dumps(ds), "env": os.environ | {"PYTHONHASHSEED": "12345"}}
+    assert subprocess.check_output([sys.executable, "-c", script], **options).strip() == b"True"
+
+
+def test_a_structure_that_was_never_initialised_cannot_crash(make):
+    bare = type(ds := make(1)).__new__(type(ds))
+    for call in (len, repr, lambda x: x.union(0, 0), lambda x: x.add(1), lambda x: x.sets()):
+        with pytest.raises(AttributeError):
+            call(bare)

@@ -8,14 +8,17 @@ import pytest
 from classical import DSU, LinkCutTree
 from classical.machine.listing import list_windows
 from classical.rules import RULES
+from classical.runtime.priorities import Priorities
 from classical.trace.workloads import pairs
 from neuralds import ModelError, NeuralDSU, NeuralLinkCutTree, VerificationError, explain, verify
 from neuralds.checkpoint import Checkpoint, digest
 from neuralds.evaluation import evaluate
+from neuralds.stepwise import instructions
 from neuralds.stepwise.certificate import REQUIRED_MARGIN, tabulate
 from neuralds.stepwise.extraction import extract
 from neuralds.stepwise.network import StepwisePGN
 from neuralds.stepwise.program import Program
+from neuralds.stepwise.source import Printer
 from neuralds.stepwise.trees import Kind
 
 
@@ -106,7 +109,33 @@ def test_an_altered_tree_is_caught(name, change):
     assert not replace(Checkpoint.load(name), trees=model.trees).certified
 
 
-@pytest.mark.parametrize("route", ["network", "python", "numba"])
+@pytest.mark.parametrize(
+    ("name", "right", "wrong"),
+    [
+        ("lct", "        return answer", "        return x"),
+        ("lct", "task, first, second, NIL", "task, second, first, NIL"),
+        ("dsu", "keys.below(first_root, root)", "keys[first_root] <= keys[root]"),
+        ("dsu", "while AT_CLIMB <=", "if AT_CLIMB <="),
+    ],
+    ids=["answer", "arguments", "ties", "if-for-while"],
+)
+def test_a_broken_printer_is_caught(monkeypatch, name, right, wrong):
+    text = Printer.text
+    assert right in explain(name)
+    monkeypatch.setattr(Printer, "text", lambda self: text(self).replace(right, wrong))
+    with pytest.raises(VerificationError, match="program"):
+        verify(name)
+
+
+def test_a_broken_engine_is_caught(monkeypatch):
+    monkeypatch.setattr("neuralds.stepwise.program.compiled_engine", lambda digest: None)
+    verify("lct")
+    monkeypatch.setattr(instructions, "_in_turn", list)  # moves that overwrite what others read
+    with pytest.raises(VerificationError, match=r"program's engine .*unlike the network"):
+        verify("lct")
+
+
+@pytest.mark.parametrize("route", ["network", "single", "batch"])
 def test_a_model_that_never_halts_is_stopped(route):
     if route == "network":
         model = with_weights(
@@ -116,7 +145,7 @@ def test_a_model_that_never_halts_is_stopped(route):
         model = forged("dsu", lambda line: line._replace(a=1) if line.kind == Kind.GOTO else line)
     ds = NeuralDSU.load(model, 5)
     with pytest.raises(ModelError, match="step"):
-        ds.union_many(*pairs("random", 5, 100_000 if route == "numba" else 1))
+        ds.union_many([0, 1], [2, 3]) if route == "batch" else ds.union(0, 1)
     with pytest.raises(ModelError):
         ds.find(0)
 
@@ -141,11 +170,11 @@ def test_extraction_follows_the_network_even_where_it_is_wrong():
 def test_explain_gives_the_source_that_runs():
     source = explain("dsu")
     assert "root_parent = parent[root]" in source
-    assert source == NeuralDSU.load()._backend.source()
     assert explain(shuffled("dsu")) != source
     exec(source, program := {})
     parent = [0, 1, 2]
-    assert program["run"](parent, [0, 0.9, 0.1], program["UNION"], 1, 2) == 1
+    keys = Priorities(0, np.array([0.9, 0.1]))
+    assert program["start"](parent, keys, [0] * 6, 100, program["UNION"], 1, 2) == 1
     assert parent == [0, 1, 1]
 
 
@@ -155,8 +184,9 @@ def test_learned_structures_need_no_rule_and_no_twin(engine):
     expected = [DSU(30).union_many(us, vs).tolist(), LinkCutTree(30).toggle_many(us, vs).tolist()]
     script = f"""
 import classical, neuralds
-from classical import dsu, link_cut
-classical.Rule.edit = dsu._DSUBackend.source = link_cut._ForestBackend.source = None
+from classical import dsu, kernels, link_cut
+classical.Rule.edit = dsu.DSUKernel = link_cut.LinkCutKernel = None
+kernels.dsu.DSUKernel = kernels.link_cut.LinkCutKernel = None
 us, vs = {us.tolist()}, {vs.tolist()}
 ds = neuralds.NeuralDSU.load("dsu", 30, engine="{engine}")
 forest = neuralds.NeuralLinkCutTree.load("lct", 30, engine="{engine}")

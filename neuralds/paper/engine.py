@@ -3,8 +3,10 @@
 import numpy as np
 import torch
 
-from classical.runtime.backend import Backend
-from classical.runtime.elements import Nodes
+from classical.machine.window import Step
+from classical.runtime.elements import Indices
+from classical.runtime.engine import Engine
+from classical.runtime.journal import Changes
 from classical.runtime.priorities import Priorities
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
@@ -12,38 +14,51 @@ from neuralds.paper.model import PGN, State, node_features
 from neuralds.paper.sequences import OPERATIONS, check_priorities, check_structure
 
 
-class PaperBackend(Backend):
+class PaperEngine(Engine):
     """Offers the one operation that the model learned, at O(n) a call.
 
     A union-find also gets `find`, which only follows the model's pointers.
     """
 
-    priorities: Priorities
-
     def __init__(self, checkpoint: Checkpoint, priorities: Priorities, device: str) -> None:
-        super().__init__()
         check_structure(checkpoint.structure)
         check_priorities(priorities.given)
-        self._structure = checkpoint.structure
-        self._model = PGN.from_checkpoint(checkpoint).to(pick_device(device))
-        if self._model.variant.graph == "true":
+        model = PGN.from_checkpoint(checkpoint).to(pick_device(device))
+        if model.variant.graph == "true":
             raise ValueError("oracle-ptrs reads the true pointers, so it cannot run on its own")
-        self.priorities = priorities
-        self._n = 0
-        self._state = self._model.start(1, 0)
+        has_find = checkpoint.structure == "dsu" and model.variant.graph in ("learned", "guide")
+        super().__init__((OPERATIONS[checkpoint.structure], *["find"] * has_find), None, priorities)
+        self.in_python, self.answers_fit_pointers = True, False
+        self._model, self._priorities = model, priorities
+        self._state = model.start(1, 0)
         self._node_priorities = self._state.latents.new_empty(1, 0)
-        self.bind()
 
-    def bind(self) -> None:
-        self.calls[OPERATIONS[self._structure]] = self._operate
-        if self._structure == "dsu" and self._model.variant.graph in ("learned", "guide"):
-            self.calls["find"] = self._find
+    def reserve(self, n: int) -> None:
+        # The heap has no words, and only counts. The tensors follow at the next call, so that
+        # many adds cost one copy.
+        self.heap.reserve(n + 1)
 
-    def grow(self, n: int) -> None:
-        self._n = n  # the tensors follow at the next call, so that many adds cost one copy
+    @property
+    def _n(self) -> int:
+        return self.heap.rows - 1
 
-    def pointers(self) -> Nodes:
+    def pointers(self, n: int) -> Indices:
         return self._parents().copy()
+
+    def run(self, code: int, first: int, second: int) -> int:
+        try:
+            return self._find(first) if code else self._operate(first, second)
+        finally:
+            self.busy = False  # the state is replaced at one go, so a failure leaves it whole
+
+    def record(
+        self, code: int, first: int, second: int, steps: list[Step] | None
+    ) -> tuple[int, Changes]:
+        before = self.pointers(self._n)
+        answer = self.run(code, first, second)
+        after = self._parents()
+        changed = np.flatnonzero(before != after)
+        return answer, tuple(zip(changed.tolist(), after[changed].tolist(), strict=True))
 
     @torch.no_grad()
     def _operate(self, first: int, second: int) -> int:
@@ -52,7 +67,7 @@ class PaperBackend(Backend):
         z, self._state = self._model(node_features(self._node_priorities, pair), self._state)
         return int(self._model.answer_logits(z, self._state.latents) > 0)
 
-    def _find(self, node: int, _: int) -> int:
+    def _find(self, node: int) -> int:
         """The lowest node of the cycle that the pointers lead to; a root is a cycle of one."""
         parents = self._parents()
         place: dict[int, int] = {}
@@ -62,7 +77,7 @@ class PaperBackend(Backend):
             index = int(parents[index])
         return min(list(place)[place[index] :]) + 1
 
-    def _parents(self) -> Nodes:
+    def _parents(self) -> Indices:
         self._catch_up()
         return np.asarray(self._state.pointers[0].cpu())
 
@@ -70,7 +85,7 @@ class PaperBackend(Backend):
         if self._node_priorities.size(1) < self._n:
             self._state = _extended(self._state, self._model.start(1, self._n))
             self._node_priorities = self._state.latents.new_tensor(
-                self.priorities.first(self._n)[None]
+                self._priorities.first(self._n)[None]
             )
 
 

@@ -1,0 +1,21 @@
+cimport cython
+
+from classical.runtime.block cimport Block
+from classical.runtime.elements cimport Elements
+from classical.runtime.native cimport integers_in
+
+cdef const Py_ssize_t _NEXT, _SIZE
+
+@cython.final
+cdef class Rings:
+    cdef public Py_ssize_t merges
+    cdef Block _block
+
+    cpdef int reserve(self, Py_ssize_t n) except -1
+    cpdef Py_ssize_t size(self, Py_ssize_t root) except -1
+    cpdef int set_size(self, Py_ssize_t root, Py_ssize_t size) except -1
+    cpdef int splice(self, Py_ssize_t a, Py_ssize_t b) except -1
+    cpdef set members(self, Py_ssize_t node, Elements elements)
+
+@cython.locals(rings=Rings, latest=Block)
+cpdef Rings rings_of(roots, Py_ssize_t n)

@@ -1,0 +1,4 @@
+from classical.runtime.engine cimport Engine
+
+cdef class Kernel(Engine):
+    pass

@@ -1,0 +1,27 @@
+"""The engine that asks a policy for every step."""
+
+from classical.machine.declaration import Declaration
+from classical.machine.rule import Rule
+from classical.machine.running import Policy
+from classical.runtime.engine import Engine
+from classical.runtime.keys import Keys
+
+
+class MachineEngine(Engine):
+    """Runs in Python. A subclass gives the `policy`."""
+
+    def __init__(self, declaration: Declaration, keys: Keys | None = None) -> None:
+        super().__init__(tuple(declaration.operations), declaration, keys)
+        self.in_python = True
+
+    def run(self, code: int, first: int, second: int) -> int:
+        return self.step_through(self.journal(), code, first, second, None)
+
+
+class RuleEngine(MachineEngine):
+    def __init__(self, rule: Rule, keys: Keys | None = None) -> None:
+        super().__init__(rule.declaration, keys)
+        self._rule = rule
+
+    def policy(self) -> Policy:
+        return self._rule.decide

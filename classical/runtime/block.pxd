@@ -1,0 +1,13 @@
+from libc.stdint cimport int64_t, uint32_t
+
+from classical.runtime.native cimport enlarged, floats_in, integers_in, words_in
+
+cdef class Block:
+    cdef readonly Py_ssize_t row_bytes, rows
+    cdef readonly bytearray memory
+    cdef uint32_t* words
+    cdef int64_t* integers
+    cdef double* floats
+
+    cpdef int reserve(self, Py_ssize_t rows) except -1
+    cdef int _adopt(self, bytearray memory) except -1

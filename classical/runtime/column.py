@@ -1,0 +1,90 @@
+"""A number for each node, held as 64-bit integers, as floats, or as Python's own numbers."""
+
+from math import inf
+from typing import Any
+
+from classical.runtime.block import Block
+
+Number = int | float
+
+# The kinds of column, from the narrowest. The names with a line in front are C constants.
+_INTEGERS = 0
+_FLOATS = 1
+_OBJECTS = 2
+INTEGERS, FLOATS, OBJECTS = _INTEGERS, _FLOATS, _OBJECTS
+
+_INFINITE = 0x7FFFFFFFFFFFFFFF  # a column of integers spends its two extremes on the infinities
+INTEGER_LIMIT = _INFINITE - 1
+EXACT_FLOAT_LIMIT = 1 << 53
+
+
+class Column(Block):
+    """Its owner chooses a kind that holds every number that will be stored, sums too."""
+
+    def __init__(self, kind: int, rows: int = 0) -> None:
+        Block.__init__(self, 0 if kind == _OBJECTS else 8)
+        self.kind = kind
+        self.objects: list[Any] = []
+        self.reserve(rows)
+
+    def reserve(self, rows: int) -> None:
+        if self.kind == _OBJECTS:
+            self.objects.extend([0] * (rows - len(self.objects)))
+        Block.reserve(self, rows)
+
+    def load(self, row: int) -> Any:
+        if self.kind == _OBJECTS:
+            return self.objects[row]
+        if self.kind == _FLOATS:
+            return self.floats[row]
+        integer = self.integers[row]
+        if -_INFINITE < integer < _INFINITE:
+            return integer
+        return inf if integer > 0 else -inf
+
+    def store(self, row: int, number: Any) -> None:
+        if self.kind == _OBJECTS:
+            self.objects[row] = number
+        elif self.kind == _FLOATS:
+            self.floats[row] = float(number)
+        elif isinstance(number, float):
+            self.integers[row] = _INFINITE if number > 0 else -_INFINITE
+        else:
+            self.integers[row] = number
+
+    def converted(self, kind: int) -> "Column":
+        other = Column(kind, self.rows)
+        for row in range(self.rows):
+            number = self.load(row)
+            # Integers that were kept as floats become integers again, for their sums to be exact.
+            if self.kind == _FLOATS and number.is_integer() and abs(number) <= EXACT_FLOAT_LIMIT:
+                number = int(number)
+            other.store(row, number)
+        return other
+
+    def below(self, a: int, b: int) -> bool:
+        """Whether row a's number is less than row b's; of equal ones, the earlier is."""
+        if self.kind == _INTEGERS:
+            x, y = self.integers[a], self.integers[b]
+            return a < b if x == y else x < y
+        if self.kind == _FLOATS:
+            p, q = self.floats[a], self.floats[b]
+            return a < b if p == q else p < q
+        first, second = self.objects[a], self.objects[b]
+        return bool(first <= second if a < b else first < second)
+
+    def store_sum(self, row: int, left: int, terms: "Column", middle: int, right: int) -> None:
+        """Store the sum of two rows of this column and one of `terms`, which is of its kind."""
+        if self.kind == _INTEGERS:
+            self.integers[row] = self.integers[left] + terms.integers[middle] + self.integers[right]
+        elif self.kind == _FLOATS:
+            self.floats[row] = self.floats[left] + terms.floats[middle] + self.floats[right]
+        else:
+            self.objects[row] = self.objects[left] + terms.objects[middle] + self.objects[right]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Column, (self.kind,), ((self.rows, self.memory), self.objects)
+
+    def __setstate__(self, state: Any) -> None:
+        Block.__setstate__(self, state[0])
+        self.objects = list(state[1])

@@ -1,0 +1,178 @@
+"""The inside of a structure: its elements, its engine, and the one road between them.
+
+A structure's public calls check their arguments and come here. The algorithms and the pictures
+get a structure's core from `core_of`, and work on its node numbers.
+"""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import cython
+
+from classical.machine.window import Step
+from classical.runtime.elements import Elements, ElementSource, Indices
+from classical.runtime.engine import Engine
+from classical.runtime.operations import Operation, Table
+from classical.trace import format as traces
+
+if not cython.compiled:
+    from classical.runtime.elements import collect
+    from classical.runtime.native import fetch, small_integer
+
+COMPILED = cython.compiled
+
+_UNLEARNED = 255  # the code of an operation that the engine lacks
+
+
+class Core:
+    """`kind` names the structure in traces. `merges` is the elements less the sets.
+
+    An operation and its counting are one piece of C, which nothing can split. Where Python runs
+    in between, the core is `guarded`, and the engine's guard keeps the piece whole.
+    """
+
+    def __init__(self, kind: str, table: Table, elements: Elements, engine: Engine) -> None:
+        self.kind, self.table, self.elements, self.engine = kind, table, elements, engine
+        known = engine.operations
+        self._codes = bytes([known.index(name) if name in known else _UNLEARNED for name in table])
+        self.merges = 0
+        self.set_trace(None)
+        engine.reserve(elements.count)
+
+    def node(self, element: object) -> int:
+        """The element's node, or `KeyError`."""
+        index = small_integer(element)
+        if 0 <= index < self.elements.dense:
+            return index + 1
+        return self.elements.node(element)
+
+    def ask(self, operation: Operation, u: Hashable, v: Hashable) -> int:
+        """Run an operation on two elements."""
+        return self.operate(operation, self.node(u), self.node(v))
+
+    def operate(self, operation: Operation, first: int, second: int) -> int:
+        """Run an operation on two nodes, nil where it takes fewer."""
+        code = self.code(operation)
+        if self.guarded:
+            with self.engine.guard:
+                return self._run(operation, code, first, second)
+        return self._run(operation, code, first, second)
+
+    def _run(self, operation: Operation, code: int, first: int, second: int) -> int:
+        # Engines check no bounds, so nothing may reach one without passing here.
+        if not (0 <= first <= self.elements.count and 0 <= second <= self.elements.count):
+            raise IndexError(f"nodes {first} and {second} are not both in the structure")
+        self.begin()
+        if self.trace is None:
+            fetch(self.engine.heap.words, self.engine.heap.width * second)
+            answer = self.engine.run(code, first, second)
+        else:
+            answer = self._record(operation, code, first, second)
+        self.engine.busy = False
+        self.merges += operation.joins_if_true if answer else operation.joins_if_false
+        return answer
+
+    def begin(self) -> None:
+        """Mark the engine as busy, unless it is. Only an operation that ends clears the mark."""
+        if self.engine.busy:
+            raise self.engine.refusal()
+        self.engine.busy = True
+
+    def _record(self, operation: Operation, code: int, first: int, second: int) -> int:
+        trace, signature = self.trace, operation.signature
+        steps: list[Step] = []
+        answer, changes = self.engine.record(
+            code, first, second, steps if trace.declaration else None
+        )
+        indices = first - 1 if first else None, second - 1 if second else None
+        trace.n = self.elements.count
+        trace.append(
+            traces.Operation(
+                operation.name,
+                indices[: signature.arity],
+                signature.decode(answer),
+                changes,
+                tuple(steps),
+            )
+        )
+        return answer
+
+    def prepare(self, operation: Operation) -> None:
+        """Let the engine get ready for a query about values."""
+        if self.engine.busy:
+            raise self.engine.refusal()
+        self.engine.prepare(self.code(operation))
+
+    def set_trace(self, trace: Any) -> None:
+        """Append the operations from now on to this trace, or to none."""
+        self.trace = trace
+        self.guarded = trace is not None or self.engine.in_python or not cython.compiled
+
+    def knows(self, operation: Operation) -> bool:
+        return self._codes[operation.number] != _UNLEARNED
+
+    def code(self, operation: Operation) -> int:
+        """The engine's number for an operation, or `NotImplementedError`."""
+        code = self._codes[operation.number]
+        if code == _UNLEARNED:
+            raise self.unlearned(operation.name)
+        return code
+
+    def unlearned(self, name: str) -> NotImplementedError:
+        return NotImplementedError(f"{self.engine.description} never learned {name}")
+
+    def hold(self) -> bool:
+        """Begin a call of several parts that must stay whole. Pass the result to `release`.
+
+        Look the elements up first, since their `__hash__` and `__eq__` may be Python.
+        """
+        if not self.guarded:
+            return False
+        self.engine.guard.hold()
+        return True
+
+    def release(self, held: bool) -> None:
+        if held:
+            self.engine.guard.release()
+
+    def pairs(self, us: Iterable[Any], vs: Iterable[Any]) -> tuple[Indices, Indices]:
+        firsts, seconds = self.elements.indices(us), self.elements.indices(vs)
+        if len(firsts) != len(seconds):
+            raise ValueError(f"us has {len(firsts)} elements, but vs has {len(seconds)}")
+        return firsts, seconds
+
+    def add(self, element: Hashable) -> None:
+        held = self.hold()
+        try:
+            # The row comes first, so that no element is ever without one.
+            while not self.elements.add(element, self.engine.heap.rows - 1):
+                self._reserve(self.elements.count + 1)
+        finally:
+            self.release(held)
+
+    def add_all(self, source: ElementSource) -> None:
+        new = collect(source)
+        with self.engine.guard.lock:
+            if not self.elements.count:
+                self._reserve(new.count)
+                self.elements = new
+                return
+        if new.count > new.dense or new.dense > self.elements.dense:
+            for element in new:
+                self.engine.guard.let_ctrl_c_in()
+                self.add(element)
+
+    def _reserve(self, n: int) -> None:
+        if self.engine.busy:  # growing would move the memory under a paused operation
+            raise self.engine.refusal()
+        self.engine.reserve(n)
+
+    def pointers(self) -> Indices:
+        with self.engine.guard.lock:
+            return self.engine.pointers(self.elements.count)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Core, (self.kind, self.table, self.elements, self.engine), (self.merges,)
+
+    def __setstate__(self, state: tuple[int]) -> None:
+        self.merges = state[0]

@@ -1,0 +1,66 @@
+# The few things that only C can say. native.py has a twin of each for the uncompiled core.
+
+from libc.stdint cimport int64_t, uint8_t, uint32_t
+
+cdef extern from *:
+    """
+    #include <stdint.h>
+    #ifdef __linux__
+    #include <sys/mman.h>
+    #endif
+
+    static CYTHON_INLINE PyObject *neuralds_enlarged(PyObject *old, Py_ssize_t size) {
+        Py_ssize_t kept = PyByteArray_GET_SIZE(old) < size ? PyByteArray_GET_SIZE(old) : size;
+        PyObject *larger = PyByteArray_FromStringAndSize(NULL, 0);
+        if (!larger || PyByteArray_Resize(larger, size) < 0) {
+            Py_XDECREF(larger);
+            return NULL;
+        }
+        char *start = PyByteArray_AS_STRING(larger);
+    #ifdef MADV_HUGEPAGE
+        /* Following pointers at random through small pages mostly waits for the page table. */
+        if (size >= 1 << 21) {
+            size_t skipped = 4096 - (uintptr_t) start % 4096;
+            madvise(start + skipped, size - skipped, MADV_HUGEPAGE);
+        }
+    #endif
+        memcpy(start, PyByteArray_AS_STRING(old), kept);
+        memset(start + kept, 0, size - kept);
+        return larger;
+    }
+
+    static CYTHON_INLINE void *neuralds_address(PyObject *owner) {
+        Py_buffer view;
+        if (PyObject_GetBuffer(owner, &view, PyBUF_SIMPLE) < 0) return NULL;
+        void *address = view.buf;
+        PyBuffer_Release(&view);
+        return address;
+    }
+
+    static CYTHON_INLINE Py_ssize_t neuralds_small_integer(PyObject *x) {
+        int overflow;
+        return PyLong_CheckExact(x) ? PyLong_AsLongAndOverflow(x, &overflow) : -1;
+    }
+
+    static CYTHON_INLINE void neuralds_fetch(uint32_t *words, Py_ssize_t position) {
+    #ifdef __GNUC__
+        __builtin_prefetch(words + position);
+    #endif
+    }
+
+    static CYTHON_INLINE void neuralds_fetch_ahead(
+        uint32_t *heap, Py_ssize_t width, uint32_t *pairs, Py_ssize_t i
+    ) {
+        neuralds_fetch(heap, width * pairs[2 * (i + 16)]);
+        neuralds_fetch(heap, width * pairs[2 * (i + 16) + 1]);
+    }
+    """
+    bytearray enlarged "neuralds_enlarged" (bytearray old, Py_ssize_t size)
+    uint32_t* words_in "(uint32_t *) neuralds_address" (object owner) except? NULL
+    int64_t* integers_in "(int64_t *) neuralds_address" (object owner) except? NULL
+    uint8_t* flags_in "(uint8_t *) neuralds_address" (object owner) except? NULL
+    double* floats_in "(double *) neuralds_address" (object owner) except? NULL
+    Py_ssize_t small_integer "neuralds_small_integer" (object x)
+    void fetch "neuralds_fetch" (uint32_t* words, Py_ssize_t position)
+    void fetch_ahead "neuralds_fetch_ahead" (uint32_t* heap, Py_ssize_t width, uint32_t* pairs, Py_ssize_t i)
+    int check_signals "PyErr_CheckSignals" () except -1

@@ -1,0 +1,58 @@
+"""Python twins of the C in native.pxd, for the uncompiled core. This file is never compiled."""
+
+from typing import Any, Protocol
+
+
+class Integers(Protocol):
+    """A C pointer once compiled, and otherwise a memoryview."""
+
+    def __getitem__(self, position: int, /) -> int: ...
+
+    def __setitem__(self, position: int, value: int, /) -> None: ...
+
+
+class Floats(Protocol):
+    def __getitem__(self, position: int, /) -> float: ...
+
+    def __setitem__(self, position: int, value: float, /) -> None: ...
+
+
+def enlarged(old: bytearray, size: int) -> bytearray:
+    """A copy, filled up with zeros. In C it lets no other thread run, which numpy would."""
+    larger = bytearray(size)
+    larger[: len(old)] = old
+    return larger
+
+
+def words_in(owner: Any) -> Integers:
+    """The owner's memory as 32-bit words. The caller keeps the owner alive and at its size."""
+    return memoryview(owner).cast("B").cast("I")
+
+
+def integers_in(owner: Any) -> Integers:
+    return memoryview(owner).cast("B").cast("q")
+
+
+def flags_in(owner: Any) -> Integers:
+    return memoryview(owner).cast("B")
+
+
+def floats_in(owner: Any) -> Floats:
+    return memoryview(owner).cast("B").cast("d")
+
+
+def small_integer(x: object) -> int:
+    """x if it is a plain int, and otherwise -1. In C, one too large for a `long` also gives -1."""
+    return x if type(x) is int else -1
+
+
+def fetch(words: Integers, position: int) -> None:
+    """Ask the processor for a word that will be needed soon. Python would gain nothing by it."""
+
+
+def fetch_ahead(heap: Integers, width: int, pairs: Integers, i: int) -> None:
+    """`fetch` the nodes of pair i + 16."""
+
+
+def check_signals() -> None:
+    """Run the handlers of waiting signals. Python does that by itself."""

@@ -1,0 +1,24 @@
+"""The table in which a structure declares its operations."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from classical.machine.declaration import Signature
+
+
+class Operation:
+    """A row of a table. The `joins` say by how many sets the structure shrinks, by the answer."""
+
+    def __init__(
+        self, number: int, name: str, arity: int, answer: str, joins: tuple[int, int] = (0, 0)
+    ) -> None:
+        self.number, self.name, self.signature = number, name, Signature(arity, answer)
+        self.joins_if_false, self.joins_if_true = joins
+
+
+Table = dict[str, Operation]
+
+
+def table(rows: Mapping[str, tuple[Any, ...]]) -> Table:
+    """A row is (arguments, what it answers), and the `joins` if it changes the sets."""
+    return {name: Operation(number, name, *row) for number, (name, row) in enumerate(rows.items())}

@@ -1,0 +1,36 @@
+"""Starting and ending the trace of a structure."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from classical.runtime.core import Core
+from classical.runtime.priorities import Priorities
+from classical.trace import Trace
+
+
+@contextmanager
+def tracing(core: Core, steps: bool) -> Iterator[Trace]:
+    engine = core.engine
+    if steps and engine.declaration is None:
+        raise NotImplementedError(f"{engine.description} does not work in steps")
+    pointers = core.pointers()
+    trace = Trace(
+        core.kind,
+        len(pointers),
+        fresh=bool((pointers == np.arange(len(pointers))).all()),
+        link_priorities=engine.keys if isinstance(engine.keys, Priorities) else None,
+        declaration=engine.declaration if steps else None,
+    )
+    try:
+        with engine.guard.lock:
+            if core.trace is not None:
+                raise ValueError("this structure is being traced already")
+            core.set_trace(trace)
+        yield trace
+    finally:
+        with engine.guard.lock:
+            if core.trace is trace:
+                trace.n = core.elements.count
+                core.set_trace(None)

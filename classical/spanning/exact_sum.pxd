@@ -1,0 +1,1 @@
+# Compiled so that no Python runs while OnlineMST replaces an edge.

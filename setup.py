@@ -1,0 +1,59 @@
+"""Builds the compiled core: every module that has a .pxd file beside it, or none of them."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CCompilerError, ExecError, PlatformError
+
+SOURCES = [
+    types.with_suffix(".py")
+    for package in ("classical", "neuralds")
+    for types in sorted(Path(package).rglob("*.pxd"))
+    if types.name != "native.pxd"  # C that the others include
+]
+DIRECTIVES = {
+    "language_level": 3,
+    "annotation_typing": False,  # annotations are for mypy; the C types are in the .pxd files
+    "infer_types": True,
+    "nonecheck": True,
+}
+
+
+class BuildCore(build_ext):
+    def run(self) -> None:
+        self.parallel = jobs = min(os.cpu_count() or 1, 8)
+        translated = cythonize(
+            [Extension(extension.name, extension.sources) for extension in self.extensions],
+            build_dir="build/cython",
+            compiler_directives=DIRECTIVES,
+            nthreads=jobs if sys.platform == "linux" else 0,
+            quiet=True,
+        )
+        sources = {extension.name: extension.sources for extension in translated}
+        for extension in self.extensions:
+            extension.sources = sources[extension.name]
+        in_place = self.inplace
+        try:
+            super().run()
+        except (CCompilerError, ExecError, PlatformError) as error:
+            # Compiled modules cannot use uncompiled ones, so none may be left.
+            for self.inplace in {False, in_place}:
+                for extension in self.extensions:
+                    Path(self.get_ext_fullpath(extension.name)).unlink(missing_ok=True)
+            self.inplace, self.extensions = in_place, []
+            self.warn(f"the core cannot be compiled, so neuralds will be slow: {error}")
+
+
+if __name__ == "__main__":
+    flags = [] if sys.platform == "win32" else ["-O3", "-finline-limit=2000", "-g0", "-w"]
+    setup(
+        ext_modules=[
+            Extension(".".join(path.with_suffix("").parts), [str(path)], extra_compile_args=flags)
+            for path in SOURCES
+        ],
+        cmdclass={"build_ext": BuildCore},
+    )
