@@ -1,64 +1,60 @@
-"""Toggles in batches and mixed calls one at a time, beside the same code in plain Python."""
+"""Toggles and mixed calls, beside the same code uncompiled and Python written for lists."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 from typing import Any
-from unittest.mock import patch
 
 from benchmarks.list_forest import ListForest
-from benchmarks.measure import Row, at_least, at_most, best_seconds, power
+from benchmarks.measure import (
+    Row,
+    at_least,
+    at_most,
+    best_seconds,
+    nanoseconds,
+    power,
+    race,
+    uncompiled_seconds,
+)
+from benchmarks.sets import one_at_a_time
 from classical import LinkCutTree
-from classical.kernels import loading
-from classical.runtime.backend import Backend
 from classical.trace.workloads import pairs
 from neuralds import NeuralLinkCutTree
 
 TREE_SIZE, CALLS = 10**5, 2 * 10**5
+FORESTS = {"classical": LinkCutTree, "learned": partial(NeuralLinkCutTree.load, "lct")}
 
 
-@contextmanager
-def plain_python() -> Iterator[None]:
-    """Structures made inside run their kernel's source without numba, or a guard against Ctrl-C."""
-    with patch.object(loading.Kernel, "hot", False), patch.object(Backend, "interruptible", True):
-        yield
-
-
-def toggles(n: int) -> Iterator[Row]:
+def batch_seconds(n: int) -> float:
     us, vs = pairs("random", n, 3 * n // 2)
+    return best_seconds(lambda forest: forest.toggle_many(us, vs), partial(LinkCutTree, n), 1)
 
-    def seconds(make: Any, repeats: int) -> float:
-        return best_seconds(lambda forest: forest.toggle_many(us, vs), make, repeats)
 
-    def each(seconds: float) -> str:
-        return f"{seconds / len(us) * 1e9:,.0f} ns"
-
-    with plain_python():
-        plain = seconds(lambda: LinkCutTree(n), 1)
-    classical = seconds(lambda: LinkCutTree(n), 5)
-    learned = seconds(lambda: NeuralLinkCutTree.load(elements=n), 5)
+def toggles(n: int, speed_up: int) -> Iterator[Row]:
+    us, vs = pairs("random", n, 3 * n // 2)
+    singly = partial(one_at_a_time, us.tolist(), vs.tolist())
+    entries: dict[str, Any] = {}
+    for kind, make in FORESTS.items():
+        entries[kind] = lambda forest: forest.toggle_many(us, vs), partial(make, n)
+        entries[f"single {kind}"] = singly, lambda make=make: make(n).toggle
+    best = race(entries, 15 if n < 10**6 else 5)
+    each = {name: nanoseconds(seconds, len(us)) for name, seconds in best.items()}
+    plain = uncompiled_seconds(__name__, f"batch_seconds({n})")
     work = f"`toggle_many`, n = {power(n)}"
-    yield at_least(
-        f"{work}: plain Python / classical",
-        plain / classical,
-        15,
-        f"{each(plain)}, {each(classical)}",
-    )
-    yield at_most(f"{work}: learned / classical", learned / classical, 1.5, each(learned))
+    detail = f"{nanoseconds(plain, len(us))}, {each['classical']}"
+    yield at_least(f"{work}: uncompiled / classical", plain / best["classical"], speed_up, detail)
+    ratio = best["learned"] / best["classical"]
+    yield at_most(f"{work}: learned / classical", ratio, 1.2, each["learned"])
+    for kind in FORESTS:
+        work = f"single `toggle` / one in `toggle_many`, n = {power(n)}: {kind}"
+        yield at_most(work, best[f"single {kind}"] / best[kind], 1.4, each[f"single {kind}"])
 
 
-def grown(make: Any, parents: list[int]) -> Any:
-    forest = make(TREE_SIZE)
-    for child in range(1, TREE_SIZE):
-        forest.link(child, parents[child])
-    forest.set_value(0, 1)
-    forest.path_sum(0, TREE_SIZE - 1)
-    return forest
+def mixed_calls(shape: str) -> tuple[Callable[[Any], list[int]], Callable[[Any], Any]]:
+    """A quarter each of cuts, links that put the edge back, updates and path sums.
 
-
-def mixed(shape: str) -> Iterator[Row]:
-    """A quarter each of cuts, links that put the edge back, updates and path sums."""
+    Returns what makes the calls, and what grows the tree for them.
+    """
     random = Random(0)
     parents = [
         0,
@@ -66,29 +62,46 @@ def mixed(shape: str) -> Iterator[Row]:
     ]
     rounds = [[random.randrange(1, TREE_SIZE) for _ in range(5)] for _ in range(CALLS // 4)]
 
-    def calls(forest: Any) -> None:
+    def calls(forest: Any) -> list[int]:
+        sums = []
         for child, x, value, u, v in rounds:
             forest.cut(child)
             forest.link(child, parents[child])
             forest.set_value(x, value)
-            forest.path_sum(u, v)
+            sums.append(forest.path_sum(u, v))
+        return sums
 
-    with plain_python():
-        plain = best_seconds(calls, partial(grown, LinkCutTree, parents), 2)
-    ours = best_seconds(calls, partial(grown, LinkCutTree, parents), 4)
-    detail = f"{plain / CALLS * 1e9:,.0f} ns, {ours / CALLS * 1e9:,.0f} ns"
-    work = f"mixed single calls on a {shape}, n = {power(TREE_SIZE)}"
-    yield at_least(f"{work}: plain Python / classical", plain / ours, 10, detail)
-    lists = best_seconds(calls, partial(grown, ListForest, parents), 2)
-    detail = f"{lists / CALLS * 1e9:,.0f} ns"
-    yield at_least(f"{work}: Python written for lists / classical", lists / ours, 10, detail)
-    ends = [(u, v) for *_, u, v in rounds[:20]]
-    forests = [grown(make, parents) for make in (LinkCutTree, ListForest)]
-    for forest in forests:
-        calls(forest)
-    if len({tuple(forest.path_sum(u, v) for u, v in ends) for forest in forests}) > 1:
+    def grown(make: Any) -> Any:
+        forest = make(TREE_SIZE)
+        for child in range(1, TREE_SIZE):
+            forest.link(child, parents[child])
+        forest.set_value(0, 1)
+        forest.path_sum(0, TREE_SIZE - 1)
+        return forest
+
+    return calls, grown
+
+
+def mixed_seconds(shape: str) -> float:
+    calls, grown = mixed_calls(shape)
+    return best_seconds(calls, partial(grown, LinkCutTree), 1)
+
+
+def mixed(shape: str) -> Iterator[Row]:
+    calls, grown = mixed_calls(shape)
+    if calls(grown(LinkCutTree)) != calls(grown(ListForest)):
         raise AssertionError("the two forests disagree")
+    forests = {"ours": LinkCutTree, "lists": ListForest}
+    best = race({name: (calls, partial(grown, make)) for name, make in forests.items()}, 3)
+    ours, plain = best["ours"], uncompiled_seconds(__name__, f"mixed_seconds({shape!r})")
+    work = f"mixed single calls on a {shape}, n = {power(TREE_SIZE)}"
+    detail = f"{nanoseconds(plain, CALLS)}, {nanoseconds(ours, CALLS)}"
+    yield at_least(f"{work}: uncompiled / classical", plain / ours, 10, detail)
+    detail = nanoseconds(best["lists"], CALLS)
+    yield at_least(
+        f"{work}: Python written for lists / classical", best["lists"] / ours, 10, detail
+    )
 
 
 def run() -> list[Row]:
-    return [*toggles(10**5), *toggles(10**6), *mixed("random tree"), *mixed("chain")]
+    return [*toggles(10**5, 80), *toggles(10**6, 33), *mixed("random tree"), *mixed("chain")]

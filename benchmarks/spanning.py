@@ -10,7 +10,7 @@ import rustworkx
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from benchmarks.measure import Row, at_most, best_seconds
+from benchmarks.measure import Row, at_most, race
 from classical import DSU, EdgeList, LinkCutTree, OnlineMST, kruskal
 from neuralds import NeuralDSU, NeuralLinkCutTree
 
@@ -25,29 +25,37 @@ def run() -> Iterator[Row]:
     matrix = coo_array((ws, (us, vs)), shape=(NODES, NODES)).tocsr()
     expected = minimum_spanning_tree(matrix).sum()
 
-    def seconds(solve: Callable[[], Any], repeats: int) -> float:
-        def checked(_: None) -> None:
-            if not math.isclose(weight := solve(), expected):
-                raise AssertionError(f"the forest weighs {weight}, and scipy's {expected}")
+    def checked(solve: Callable[[], Any]) -> None:
+        if not math.isclose(weight := solve(), expected):
+            raise AssertionError(f"the forest weighs {weight}, and scipy's {expected}")
 
-        return best_seconds(checked, repeats=repeats)
+    def seconds(repeats: int, **solvers: Callable[[], Any]) -> list[float]:
+        entries = {name: (checked, lambda solve=solve: solve) for name, solve in solvers.items()}
+        return list(race(entries, repeats).values())
 
-    scipy = seconds(lambda: minimum_spanning_tree(matrix).sum(), 5)
-    for kind, make, limit in (("classical", DSU, 0.4), ("learned", NeuralDSU.load, 0.5)):
-        ours = seconds(lambda make=make: kruskal(EdgeList(us, vs, ws, NODES), make()).weight, 9)
-        detail = f"{ours * 1e3:.0f} ms, {scipy * 1e3:.0f} ms"
-        yield at_most(f"`kruskal`, 10^6 edges: {kind} / scipy", ours / scipy, limit, detail)
+    scipy, *ours = seconds(
+        9,
+        scipy=lambda: minimum_spanning_tree(matrix).sum(),
+        classical=lambda: kruskal(EdgeList(us, vs, ws, NODES), DSU()).weight,
+        learned=lambda: kruskal(EdgeList(us, vs, ws, NODES), NeuralDSU.load()).weight,
+    )
+    for kind, own, limit in zip(("classical", "learned"), ours, (0.21, 0.23), strict=True):
+        detail = f"{own * 1e3:.0f} ms, {scipy * 1e3:.0f} ms"
+        yield at_most(f"`kruskal`, 10^6 edges: {kind} / scipy", own / scipy, limit, detail)
 
     def streamed(forest: Any) -> float:
         mst = OnlineMST(forest)
         mst.add_edges(us, vs, ws)
         return mst.weight
 
-    classical = seconds(lambda: streamed(LinkCutTree()), 3)
-    learned = seconds(lambda: streamed(NeuralLinkCutTree.load("lct-max")), 3)
+    classical, learned = seconds(
+        3,
+        classical=lambda: streamed(LinkCutTree()),
+        learned=lambda: streamed(NeuralLinkCutTree.load("lct-max")),
+    )
     work = "`OnlineMST.add_edges`, 10^6 edges"
-    yield at_most(f"{work}: classical / one scipy MST", classical / scipy, 30, f"{classical:.1f} s")
-    yield at_most(f"{work}: learned / classical", learned / classical, 2, f"{learned:.1f} s")
+    yield at_most(f"{work}: classical / one scipy MST", classical / scipy, 19, f"{classical:.1f} s")
+    yield at_most(f"{work}: learned / classical", learned / classical, 1.2, f"{learned:.1f} s")
 
     triples = list(zip(us.tolist(), vs.tolist(), ws.tolist(), strict=True))
 
@@ -57,11 +65,14 @@ def run() -> Iterator[Row]:
             mst.add_edge(*triple)
         return mst.weight
 
-    classical = seconds(lambda: singly(LinkCutTree()), 1)
-    learned = seconds(lambda: singly(NeuralLinkCutTree.load("lct-max")), 1)
+    classical, learned = seconds(
+        3,
+        classical=lambda: singly(LinkCutTree()),
+        learned=lambda: singly(NeuralLinkCutTree.load("lct-max")),
+    )
     work = "`OnlineMST.add_edge`, the same edges one at a time"
-    yield Row(f"{work}: classical / one scipy MST", f"{classical / scipy:.0f}x ({classical:.1f} s)")
-    yield Row(f"{work}: learned / classical", f"{learned / classical:.2f}x ({learned:.1f} s)")
+    yield at_most(f"{work}: classical / one scipy MST", classical / scipy, 51, f"{classical:.1f} s")
+    yield at_most(f"{work}: learned / classical", learned / classical, 1.2, f"{learned:.1f} s")
 
     rust, graph = rustworkx.PyGraph(), nx.MultiGraph()
     rust.extend_from_weighted_edge_list(triples)
@@ -71,7 +82,7 @@ def run() -> Iterator[Row]:
         "networkx": lambda: sum(e[-1]["weight"] for e in nx.minimum_spanning_edges(graph)),
     }
     for name, solve in peers.items():
-        theirs = seconds(solve, 2)
+        (theirs,) = seconds(2, peer=solve)
         yield Row(
             f"MST of its own graph type: {name} / scipy",
             f"{theirs / scipy:.2f}x ({theirs * 1e3:,.0f} ms)",

@@ -1,0 +1,61 @@
+"""The shipped programs on the interpreter: their time beside the compiled form, and steps."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from benchmarks.measure import Row, at_most, nanoseconds, power, race
+from classical.dsu.calls import UnionFindCalls
+from classical.link_cut.calls import ForestCalls
+from classical.runtime.elements import collect
+from classical.runtime.priorities import Priorities
+from classical.runtime.structure import core_of
+from classical.trace.workloads import pairs
+from neuralds.checkpoint import Checkpoint
+from neuralds.stepwise.engines import program_of
+
+OPERATIONS = {"dsu": "union", "lct": "toggle"}
+
+
+def structure(model: str, n: int, *, interpreted: bool) -> Any:
+    program = program_of(Checkpoint.load(model))
+    engine = program.interpreter if interpreted else program.engine
+    if model == "dsu":
+        return UnionFindCalls(collect(n), engine(Priorities()))
+    return ForestCalls(collect(n), engine(None))
+
+
+def times(model: str, n: int) -> Row:
+    call = f"{OPERATIONS[model]}_many"
+    us, vs = pairs("random", n, 3 * n if model == "dsu" else 3 * n // 2)
+    entries = {
+        name: (lambda x: getattr(x, call)(us, vs), partial(structure, model, n, interpreted=flag))
+        for name, flag in (("interpreted", True), ("compiled", False))
+    }
+    best = race(entries, 15 if n < 10**6 else 3)
+    detail = ", ".join(nanoseconds(seconds, len(us)) for seconds in best.values())
+    work = f"`{call}`, n = {power(n)}: interpreted / compiled"
+    return at_most(work, best["interpreted"] / best["compiled"], 3.5, detail)
+
+
+def steps(model: str) -> Iterator[Row]:
+    """Half of the pairs build the shape, and the other half are random."""
+    for workload in ("random", "chain", "star", "sorted"):
+        means = []
+        for n in (10**5, 10**6):
+            counted = structure(model, n, interpreted=True)
+            getattr(counted, f"{OPERATIONS[model]}_many")(*pairs(workload, n, 2 * n))
+            means.append(core_of(counted).engine.steps / (2 * n))
+        growth, limit = means[1] / means[0], math.log(10**6) / math.log(10**5)
+        yield Row(
+            f"steps a `{OPERATIONS[model]}`, {workload}: n = 10^6 / n = 10^5",
+            f"{growth:.2f}x ({means[1]:.1f}, {means[0]:.1f})",
+            f"at most {limit:.2f}x",
+            growth <= limit,
+        )
+
+
+def run() -> list[Row]:
+    timed = [times(model, n) for model in OPERATIONS for n in (10**5, 10**6)]
+    return [*timed, *steps("dsu"), *steps("lct")]
