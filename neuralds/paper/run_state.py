@@ -11,6 +11,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 STATE_FILE = "state.safetensors"
+FORMAT_VERSION = "1"
 
 
 @dataclass
@@ -46,7 +47,11 @@ class RunState:
             for group, members in groups.items()
             for name, x in members.items()
         }
-        metadata = {"settings": json.dumps(self.settings), "history": json.dumps(self.history)}
+        metadata = {
+            "version": FORMAT_VERSION,
+            "settings": json.dumps(self.settings),
+            "history": json.dumps(self.history),
+        }
         save_file(tensors, folder / "state.partial", metadata)
         # The log goes first, so that a finished state never sits beside an unfinished log.
         (folder / "metrics.jsonl").write_text("".join(f"{json.dumps(x)}\n" for x in self.history))
@@ -61,6 +66,10 @@ class RunState:
         try:
             with safe_open(path, "pt") as file:
                 metadata = file.metadata() or {}
+                if metadata.get("version", "1") != FORMAT_VERSION:
+                    raise ValueError(
+                        f"its format version is {metadata['version']}; upgrade neuralds"
+                    )
                 settings, history = (json.loads(metadata[key]) for key in ("settings", "history"))
                 for key in file.keys():  # noqa: SIM118, the file is not iterable
                     group, name = key.split("/", 1)

@@ -3,9 +3,9 @@
 import hashlib
 
 import pytest
-from classical.workloads import pairs
 
 from classical import DSU
+from classical.trace.workloads import pairs
 from neuralds import NeuralDSU
 
 DIGESTS = {

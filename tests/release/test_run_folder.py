@@ -2,6 +2,8 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 import neuralds
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "run-v1-paper"
@@ -15,3 +17,11 @@ def test_a_run_that_a_release_left_half_done_is_finished(tmp_path):
     assert [before] == list(map(json.loads, saved))  # its time too, so it was not trained again
     assert after["epoch"] == 10
     assert after["pointer_loss"] < before["pointer_loss"]
+
+
+def test_a_run_of_a_later_format_is_refused(tmp_path, monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr("neuralds.paper.run_state.FORMAT_VERSION", "2")
+        neuralds.train("dsu", family="paper", epochs=1, run_dir=tmp_path)
+    with pytest.raises(ValueError, match="format version is 2; upgrade"):
+        neuralds.train("dsu", family="paper", epochs=1, run_dir=tmp_path)
