@@ -21,7 +21,7 @@ from classical.trace import Trace
 if not core.COMPILED:
     warnings.warn(
         "neuralds was installed without a C compiler, so its structures run as plain Python, "
-        "about 100 times slower. To compile them, get a compiler and Python's headers, then "
+        "dozens of times slower. To compile them, get a compiler and Python's headers, then "
         "install neuralds again with pip's --force-reinstall --no-deps --no-cache-dir",
         RuntimeWarning,
         stacklevel=2,

@@ -17,7 +17,7 @@ Workload = Callable[[Any, Random], None]
 class Rule:
     """A declaration, an invariant, and a pure function from window to edit for each phase.
 
-    Names are given in one string, apart by spaces. `operations` maps each name to its number of
+    Names are given in one string, separated by spaces. `operations` maps each name to its number of
     arguments, which go into the first registers, and to what it answers: "bool" or "node".
     `tasks` are further control states that an operation passes through. The slots in `loops`
     start out pointing at their own node, and the others at nil. `workload(structure, random)`
