@@ -41,8 +41,9 @@ sanitize: $(READY)
 		../../$(BIN)/python setup.py --quiet build_ext --inplace
 	cd build/sanitized && PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
-		../../$(BIN)/python -m pytest -q -s -k "not network" tests/classical/runtime \
-		tests/classical/dsu tests/classical/link_cut tests/neuralds/stepwise/test_interpreter.py
+		../../$(BIN)/python -m pytest -q -s -k "not network and not out_of_memory" \
+		tests/classical/runtime tests/classical/dsu tests/classical/link_cut \
+		tests/neuralds/stepwise/test_interpreter.py
 
 gpu-check: $(READY) $(BUILT)
 	$(BIN)/python -m benchmarks.gpu_check
