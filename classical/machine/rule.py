@@ -1,17 +1,20 @@
 """A classical structure in step form."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import Any
 
 from classical.machine.declaration import Declaration, Phase, RuleError, Signature
 from classical.machine.invariant import Invariant
-from classical.machine.state import State, Undefined
+from classical.machine.state import Choices, State, Undefined
 from classical.machine.window import Edit, Sight, Window
 
 PhaseFunction = Callable[[State], None]
 Workload = Callable[[Any, Random], None]
+
+MAX_COMBINATIONS = 100_000  # of the choices in one window
 
 
 class Rule:
@@ -54,7 +57,7 @@ class Rule:
         self.invariant = invariant
         self.workload = workload
         self._functions: list[PhaseFunction] = []
-        self._edits: dict[Window, Edit | None] = {}
+        self._edits: dict[Window, tuple[Edit, ...]] = {}
 
     def phase(
         self, sees: str = "", *, compares: str = ""
@@ -74,15 +77,29 @@ class Rule:
         return declare
 
     def edit(self, window: Window) -> Edit | None:
-        """The rule's edit, or None where its preconditions exclude the window."""
+        """The rule's first edit, or None where its preconditions exclude the window."""
+        return next(iter(self.edits(window)), None)
+
+    def edits(self, window: Window) -> tuple[Edit, ...]:
+        """Every edit that the rule allows. There are several only where a phase uses `choose`."""
         if window not in self._edits:
-            state = State(Sight(self.declaration, window))
-            try:
-                self._functions[window.phase](state)
-                self._edits[window] = state._edit()
-            except Undefined:
-                self._edits[window] = None
+            self._edits[window] = self._try_every_choice(window)
         return self._edits[window]
+
+    def _try_every_choice(self, window: Window) -> tuple[Edit, ...]:
+        sight, choices = Sight(self.declaration, window), Choices()
+        edits: dict[Edit, None] = {}
+        for _ in range(MAX_COMBINATIONS):
+            state = State(sight, choices)
+            with suppress(Undefined):
+                self._functions[window.phase](state)
+                edits[state._edit()] = None
+            if not choices.advance():
+                return tuple(edits)
+        raise RuleError(
+            f"the rule of {self.declaration.name} has more than {MAX_COMBINATIONS:,} ways to "
+            f"choose in one window ({sight})"
+        )
 
     def decide(self, window: Window) -> Edit:
         edit = self.edit(window)

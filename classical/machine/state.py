@@ -1,15 +1,40 @@
 """What a rule's phase is handed: its window as nodes that it can read, compare and write."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, TypeVar
 
 from classical.machine.declaration import RuleError
 from classical.machine.window import HALT, KEEP, NIL, TRUE, Edit, Sight
 
 _TOGGLE, _UNCHANGED = "toggle", "unchanged"
+_Option = TypeVar("_Option")
 
 
 class Undefined(Exception):
-    """The rule's preconditions exclude this window."""
+    """The rule's preconditions exclude this window, or the choices made in it."""
+
+
+class Choices:
+    """Takes a phase through every combination of its `choose`s, one combination a run."""
+
+    def __init__(self) -> None:
+        self._picks: list[int] = []
+        self._counts: list[int] = []  # of the options at each `choose` so far in this run
+
+    def pick(self, count: int) -> int:
+        if len(self._counts) == len(self._picks):
+            self._picks.append(0)
+        self._counts.append(count)
+        return self._picks[len(self._counts) - 1]
+
+    def advance(self) -> bool:
+        """Get ready for the next run; False if there is none."""
+        while self._picks and self._picks[-1] + 1 >= self._counts[len(self._picks) - 1]:
+            self._picks.pop()
+        self._counts.clear()
+        if self._picks:
+            self._picks[-1] += 1
+        return bool(self._picks)
 
 
 class Node:
@@ -106,15 +131,18 @@ class State:
     """Registers and `task` as attributes. Reads give the values from before the step."""
 
     _sight: Sight
+    _choices: Choices
     _changes: dict[tuple[int, int], int | str]
     _moves: dict[int, int]
     _control: dict[str, int]
 
-    def __init__(self, sight: Sight) -> None:
-        vars(self).update(_sight=sight, _changes={}, _moves={}, _control={})
+    def __init__(self, sight: Sight, choices: Choices) -> None:
+        vars(self).update(_sight=sight, _choices=choices, _changes={}, _moves={}, _control={})
 
     def __getattr__(self, name: str) -> Any:
         sight = self._sight
+        if name == "choose" and name not in sight.declaration.registers:  # it is not reserved
+            return self._choose
         if name != "task":
             return Node(self, sight.registers[self._index("registers", name)], name)
         if not sight.layout.sees_task:
@@ -133,6 +161,14 @@ class State:
         """State a precondition: the rule is undefined on windows that break it."""
         if not condition:
             raise Undefined
+
+    def _choose(self, options: Iterable[_Option]) -> _Option:
+        """Any of the options will do, unless a later `require` rules it out."""
+        if isinstance(options, set | frozenset):
+            raise self._mistake("chooses from a set, whose order may change: use a list")
+        listed = list(options)
+        self.require(listed)
+        return listed[self._choices.pick(len(listed))]
 
     def goto(self, phase: str) -> None:
         """Take the next step in another phase. Without this or `halt`, the phase repeats."""
