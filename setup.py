@@ -27,7 +27,7 @@ class BuildCore(build_ext):
     def run(self) -> None:
         self.parallel = jobs = min(os.cpu_count() or 1, 8)
         translated = cythonize(
-            [Extension(extension.name, extension.sources) for extension in self.extensions],
+            [Extension(x.name, x.sources, depends=["setup.py"]) for x in self.extensions],
             build_dir="build/cython",
             compiler_directives=DIRECTIVES,
             nthreads=jobs if sys.platform == "linux" else 0,

@@ -37,7 +37,7 @@ class Kernel(Engine):
 
 @cache
 def uncompiled(name: str) -> Any:
-    """A kernel's module from its source. Compiled, it takes only real memory for a heap."""
+    """A kernel's module as plain Python, which can run on a journal; the compiled one cannot."""
     spec = spec_from_file_location(f"uncompiled_{name}", Path(__file__).with_name(f"{name}.py"))
     assert spec is not None
     assert spec.loader is not None

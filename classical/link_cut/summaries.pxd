@@ -8,7 +8,7 @@ from classical.runtime.values cimport Values
 cdef class Summaries:
     cdef Values _values
     cdef Block _highest, _lowest, _sizes
-    cdef Column _sums
+    cdef Column _sums, _terms
     cdef readonly object total
 
     cpdef bint keep(self, str query, Py_ssize_t rows) except -1

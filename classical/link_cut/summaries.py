@@ -19,6 +19,7 @@ class Summaries:
         self._lowest: Any = None
         self._sizes: Any = None
         self._sums: Any = None
+        self._terms: Any = None  # the column of values that the sums were made from
         self.total: Any = 0  # of the latest `add_up`
 
     def keep(self, query: str, rows: int) -> bool:
@@ -31,7 +32,8 @@ class Summaries:
             self._sizes = Block(4, rows)
         elif query == "path_sum" and self._sums is None:
             self._values.keep_sums()
-            self._sums = Column(self._values.column.kind, rows + 1)  # `add_up` uses the last row
+            self._terms = self._values.column
+            self._sums = Column(self._terms.kind, rows + 1)  # `add_up` uses the last row
         else:
             return False
         return True
@@ -44,9 +46,9 @@ class Summaries:
             self._sums.reserve(rows + 1)
 
     def follow_values(self) -> None:
-        """Drop the sums if the values have changed their kind. The next query makes new ones."""
-        if self._sums is not None and self._sums.kind != self._values.column.kind:
-            self._sums = None
+        """Drop the sums if the values have been converted. The next query makes new ones."""
+        if self._terms is not self._values.column:
+            self._sums = self._terms = None
 
     def refresh(self, x: int, left: int, right: int) -> None:
         """Compute x's summaries from its children's."""
@@ -57,7 +59,7 @@ class Summaries:
         if self._sizes is not None:
             self._sizes.words[x] = self._sizes.words[left] + 1 + self._sizes.words[right]
         if self._sums is not None:
-            self._sums.store_sum(x, left, self._values.column, x, right)
+            self._sums.store_sum(x, left, self._terms, x, right)
 
     def highest(self, x: int, left: int, right: int) -> int:
         """The highest of x and the subtrees `left` and `right`."""
@@ -83,5 +85,5 @@ class Summaries:
     def add_up(self, x: int, left: int, right: int) -> None:
         """Set `total` to x's value plus the sums of the subtrees `left` and `right`."""
         spare = self._sums.rows - 1
-        self._sums.store_sum(spare, left, self._values.column, x, right)
+        self._sums.store_sum(spare, left, self._terms, x, right)
         self.total = self._sums.load(spare)

@@ -7,7 +7,7 @@ from classical.runtime.block import Block
 
 Number = int | float
 
-# The kinds of column, from the narrowest. The names with a line in front are C constants.
+# The kinds of column, from the narrowest. The underscored names are C constants.
 _INTEGERS = 0
 _FLOATS = 1
 _OBJECTS = 2

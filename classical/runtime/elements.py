@@ -26,6 +26,7 @@ Indices = NDArray[np.int64]
 ElementSource = int | Iterable[Hashable]
 
 _INTEGERS = (int, np.integer)
+_NOT_NUMBERS = (bool, np.timedelta64)  # though they are subclasses of those
 _FLOATS = (float, np.floating)
 
 
@@ -97,19 +98,20 @@ class Elements:
             raise ValueError("None cannot be an element: it stands for 'no parent'")
         if isinstance(element, _FLOATS) and element != element:
             raise ValueError("NaN cannot be an element: it equals nothing, not even itself")
-        is_integer = isinstance(element, _INTEGERS) and not isinstance(element, bool)
-        number = int(element) if is_integer else None
         code = hash(element)
+        is_integer = isinstance(element, _INTEGERS) and not isinstance(element, _NOT_NUMBERS)
+        is_int64 = bool(is_integer and -(2**63) <= element < 2**63)
+        is_own_hash = bool(is_integer and element == code)
         if self._find(element, code):
             return True
         if self.count >= min(room, _LIMIT):
             check_size(self.count + 1)
             return False
-        if self.count == self.dense and number == self.count:
+        if is_own_hash and code == self.count == self.dense:
             self.dense += 1
         else:
             self._others.add(element, code)
-            self._all_int64 = self._all_int64 and number is not None and -(2**63) <= number < 2**63
+            self._all_int64 = self._all_int64 and is_int64
         self.count += 1
         return True
 

@@ -28,9 +28,10 @@ class HashTable:
         while slots.words[2 * slot + 1]:
             if slots.words[2 * slot] == tag:
                 place: int = slots.words[2 * slot + 1]
-                if self.items[place - 1] is item or self.items[place - 1] == item:
+                known = self.items[place - 1]
+                if known is item or (hash(known) == code and known == item):
                     return place
-                if len(self.items) != count:  # the item's `__eq__` let something be added
+                if len(self.items) != count:  # an item's own Python let something be added
                     return self.find(item, code)
             slot = (slot + 1) & (slots.rows - 1)
         return 0

@@ -13,7 +13,7 @@ from classical.runtime.block import Block
 from classical.runtime.keys import Keys
 from classical.runtime.program_engine import ProgramEngine, Stepwise
 
-# The kinds of instruction. The names with a line in front are C constants. Some do the work of
+# The kinds of instruction. The underscored names are C constants. Some do the work of
 # several others, since choosing an instruction costs more than carrying it out.
 _LOAD = 0  # c becomes field b of a
 _LOAD_CHAIN = 1  # the same, and then e becomes field d of c

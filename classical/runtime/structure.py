@@ -40,11 +40,15 @@ class Structure:
         return copyreg.__newobj__, (type(self),), self.__getstate__()  # type: ignore[attr-defined]
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_core": self._core}
+        usual = object.__getstate__(self)
+        slots = usual[1] if isinstance(usual, tuple) else {}  # a subclass's
+        return {**vars(self), "_core": self._core, "_slots": slots}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         attributes = dict(state)
         self._core = attributes.pop("_core")
+        for name, value in attributes.pop("_slots").items():
+            setattr(self, name, value)
         vars(self).update(attributes)
 
     def __copy__(self) -> Self:

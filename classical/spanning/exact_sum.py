@@ -24,7 +24,8 @@ class ExactSum:
                 return
         numerator, denominator = term.as_integer_ratio()
         scaled = numerator << (_FLOAT_BITS + 1 - denominator.bit_length())
-        self._scaled += scaled if times > 0 else -scaled  # Ctrl-C can stop a long multiplication
+        # Not `times * scaled`: Python looks for Ctrl-C while it multiplies long integers.
+        self._scaled += scaled if times > 0 else -scaled
 
     @property
     def value(self) -> Number:

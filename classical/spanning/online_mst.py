@@ -45,7 +45,7 @@ class OnlineMST:
             for name in _CALLS_MADE
         )
         self._count = 0
-        self._new_element(0)  # unused: it shows at once whether a model has learned values
+        self._new_element(0)  # never used, but it fails now if a model cannot hold values
         self._nodes: dict[Any, int] = {}
         self._edges: dict[int, Edge] = {}
         self._ends: dict[int, tuple[int, int]] = {}  # of each edge, as elements
@@ -54,16 +54,19 @@ class OnlineMST:
     @property
     def edges(self) -> list[Edge]:
         """The forest's edges, in the order they went in."""
-        return list(self._edges.values())
+        with self._guard.lock:
+            return list(self._edges.values())
 
     @property
     def weight(self) -> Number:
         """Their total: exact for integers, correctly rounded for floats. O(1)."""
-        return self._weight.value
+        with self._guard.lock:
+            return self._weight.value
 
     @property
     def n_components(self) -> int:
-        return len(self._nodes) - len(self._edges)
+        with self._guard.lock:
+            return len(self._nodes) - len(self._edges)
 
     def add_edge(self, u: Hashable, v: Hashable, w: Number) -> Edge | None:
         """Offer an edge; return the one that it displaced, if any. Amortised O(log n).
@@ -74,7 +77,7 @@ class OnlineMST:
         w = as_number(w, "the weight of edge", (u, v))
         forest: Any = self._forest
         if self._calls_are_ours and not core_of(forest).guarded:
-            return self._offer(u, v, w)  # compiled from end to end, so nothing can split it
+            return self._offer(u, v, w)  # once it changes the forest, it is C to the end
         with self._guard:
             return self._offer(u, v, w)
 

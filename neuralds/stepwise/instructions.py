@@ -152,7 +152,8 @@ def _joined(first: Instruction, second: Instruction) -> Instruction | None:
         return first._replace(c=a, d=b)
     if first.kind == kind == interpreter.LOAD and a == first.c:
         return first._replace(kind=interpreter.LOAD_CHAIN, d=b, e=c)
-    if first.kind == kind == interpreter.LOAD and a == first.a:  # the second is read twice
+    if first.kind == kind == interpreter.LOAD and a == first.a:
+        # A row has three fields. Until a third load joins, the second is simply made twice.
         return first._replace(kind=interpreter.LOAD_ROW, d=b, e=c, f=b, g=c)
     if (first.kind, first.a, first.e) == (
         interpreter.LOAD_ROW,

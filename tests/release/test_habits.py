@@ -1,5 +1,6 @@
 """What Python users do to any object, and extension types refuse unless they take care."""
 
+import copy
 import gc
 import inspect
 import pickle
@@ -89,13 +90,28 @@ class Labelled(DSU):
 def test_a_subclass_pickles_with_its_attributes(protocol):
     ds = Labelled("mine", 3)
     ds.union(0, 2)
-    copy = pickle.loads(pickle.dumps(ds, protocol))
-    assert (type(copy), copy.label, copy.sets()) == (Labelled, "mine", [{0, 2}, {1}])
+    other = pickle.loads(pickle.dumps(ds, protocol))
+    assert (type(other), other.label, other.sets()) == (Labelled, "mine", [{0, 2}, {1}])
 
 
 @pytest.mark.parametrize("cls", [*UNITING, NeuralStructure, OnlineMST])
 def test_pickling(cls):
     structure = EVERY[cls](cls)
     structure.label = "mine"
-    copy = pickle.loads(pickle.dumps(structure))
-    assert (type(copy), copy.label) == (cls, "mine")
+    other = pickle.loads(pickle.dumps(structure))
+    assert (type(other), other.label) == (cls, "mine")
+
+
+def test_a_subclass_keeps_its_slots_and_an_element_its_way_back():
+    class Slotted(RollbackDSU):
+        __slots__ = ("label",)
+
+    class Member:
+        pass
+
+    member = Member()
+    member.owner = ds = Slotted([member])
+    ds.label = "mine"
+    other = copy.deepcopy(ds)
+    assert other.label == "mine"
+    assert next(iter(other)).owner is other

@@ -140,6 +140,16 @@ def test_speed_comes_back_once_a_huge_value_is_overwritten(other, kind):
     assert kind_of_values(forest) == kind
 
 
+def test_sums_follow_values_that_narrow_and_widen_in_one_call():
+    forest, big = LinkCutTree(3), 2**70
+    forest.link(1, 0)
+    forest.link(2, 1)
+    calls = [None, (0, big), (1, 1.0), None, None, (0, 0), (0, 0), (0, big), (0, big), (2, 0)]
+    for call in [*calls, (0, 2**1030), (2, 0)]:
+        forest.set_value(*call) if call else forest.path_sum(0, 2)
+    assert forest.path_sum(0, 2) == 2**1030 + 1
+
+
 def test_calls_that_a_model_never_learned():
     plain, valued = NeuralLinkCutTree.load("lct", 2), NeuralLinkCutTree.load("lct-max", 2)
     calls = [(plain, "set_value", 0, 1), (plain, "value", 0), (plain, "path_max", 0, 0)]

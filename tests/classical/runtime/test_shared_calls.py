@@ -174,6 +174,36 @@ def test_many_elements_with_awkward_hashes(make):
     assert [x in ds for x in (float(1 << 40), False, 1, "b")] == [True, True, False, False]
 
 
+def test_only_elements_of_equal_hash_are_compared():
+    class Touchy:
+        def __init__(self, number):
+            self.number = number
+
+        def __hash__(self):
+            return self.number
+
+        def __eq__(self, other):
+            raise AssertionError
+
+    # So many that some of the table's 32-bit tags are equal.
+    assert len(DSU(Touchy(7919 * x) for x in range(1, 400_000))) == 399_999
+
+
+def test_subclasses_of_integers_that_are_no_plain_numbers(make):
+    class Id(int):
+        def __hash__(self):
+            return hash(("id", int(self)))
+
+        def __eq__(self, other):
+            return isinstance(other, Id) and int(self) == int(other)
+
+    ds = make([Id(0), Id(1), 0])
+    assert (len(ds), ds.union(Id(0), Id(1)), ds.connected(Id(0), 0)) == (3, True, False)
+    for unit in ("D", "ns"):
+        spans = np.array([0, 1, 5], dtype=f"timedelta64[{unit}]")
+        assert [type(x) for x in make(spans).find_many(spans)] == [np.timedelta64] * 3
+
+
 def test_a_pickle_opens_where_strings_hash_differently():
     ds = DSU(["left", "right", "other"])
     ds.union("left", "right")
