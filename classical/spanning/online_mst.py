@@ -44,11 +44,12 @@ class OnlineMST:
             getattr(type(self._forest), name, None) is getattr(ForestCalls, name)
             for name in _CALLS_MADE
         )
-        self._count = 0
+        # By element. Lists are much quicker than dictionaries once they outgrow the cache.
+        self._weights: list[Number] = []
+        self._ends: list[tuple[int, int]] = []  # of an edge, as elements
         self._new_element(0)  # never used, but it fails now if a model cannot hold values
         self._nodes: dict[Any, int] = {}
         self._edges: dict[int, Edge] = {}
-        self._ends: dict[int, tuple[int, int]] = {}  # of each edge, as elements
         self._weight = ExactSum()  # so that a displaced edge leaves no rounding behind
 
     @property
@@ -127,14 +128,14 @@ class OnlineMST:
         except ValueError:  # different trees
             element, displaced = self._new_element(w), None
         else:
-            displaced = self._edges.get(element)  # a node wins only among weights of -inf
-            if displaced is None or displaced[2] <= w:
+            if self._weights[element] <= w:  # which covers a node, whose weight is -inf
                 return None
-            del self._edges[element]
+            displaced = self._edges.pop(element)
             self._weight.add(displaced[2], -1)
             for end in self._ends[element]:
                 forest.cut(element, end)
             forest.set_value(element, w)
+            self._weights[element] = w
         forest.link(element, a)
         forest.union(b, element)
         self._edges[element], self._ends[element] = (u, v, w), (a, b)
@@ -142,10 +143,11 @@ class OnlineMST:
         return displaced
 
     def _new_element(self, value: Number) -> int:
-        element = self._count
+        element = len(self._weights)
         self._forest.add(element)
         self._forest.set_value(element, value)
-        self._count += 1
+        self._weights.append(value)
+        self._ends.append((0, 0))
         return element
 
     def __copy__(self) -> "OnlineMST":
