@@ -37,17 +37,17 @@ def toggles(n: int, speed_up: int) -> Iterator[Row]:
     for kind, make in FORESTS.items():
         entries[kind] = lambda forest: forest.toggle_many(us, vs), partial(make, n)
         entries[f"single {kind}"] = singly, lambda make=make: make(n).toggle
-    best = race(entries, 15 if n < 10**6 else 5)
-    each = {name: nanoseconds(seconds, len(us)) for name, seconds in best.items()}
+    times = race(entries, 15 if n < 10**6 else 5)
+    each = {name: nanoseconds(seconds, len(us)) for name, seconds in times.items()}
     plain = uncompiled_seconds(__name__, f"batch_seconds({n})")
     work = f"`toggle_many`, n = {power(n)}"
     detail = f"{nanoseconds(plain, len(us))}, {each['classical']}"
-    yield at_least(f"{work}: uncompiled / classical", plain / best["classical"], speed_up, detail)
-    ratio = best["learned"] / best["classical"]
+    yield at_least(f"{work}: uncompiled / classical", plain / times["classical"], speed_up, detail)
+    ratio = times["learned"] / times["classical"]
     yield at_most(f"{work}: learned / classical", ratio, 1.2, each["learned"])
     for kind in FORESTS:
         work = f"single `toggle` / one in `toggle_many`, n = {power(n)}: {kind}"
-        yield at_most(work, best[f"single {kind}"] / best[kind], 1.4, each[f"single {kind}"])
+        yield at_most(work, times[f"single {kind}"] / times[kind], 1.4, each[f"single {kind}"])
 
 
 def mixed_calls(shape: str) -> tuple[Callable[[Any], list[int]], Callable[[Any], Any]]:
@@ -92,14 +92,14 @@ def mixed(shape: str) -> Iterator[Row]:
     if calls(grown(LinkCutTree)) != calls(grown(ListForest)):
         raise AssertionError("the two forests disagree")
     forests = {"ours": LinkCutTree, "lists": ListForest}
-    best = race({name: (calls, partial(grown, make)) for name, make in forests.items()}, 3)
-    ours, plain = best["ours"], uncompiled_seconds(__name__, f"mixed_seconds({shape!r})")
+    times = race({name: (calls, partial(grown, make)) for name, make in forests.items()}, 3)
+    ours, plain = times["ours"], uncompiled_seconds(__name__, f"mixed_seconds({shape!r})")
     work = f"mixed single calls on a {shape}, n = {power(TREE_SIZE)}"
     detail = f"{nanoseconds(plain, CALLS)}, {nanoseconds(ours, CALLS)}"
     yield at_least(f"{work}: uncompiled / classical", plain / ours, 10, detail)
-    detail = nanoseconds(best["lists"], CALLS)
+    detail = nanoseconds(times["lists"], CALLS)
     yield at_least(
-        f"{work}: Python written for lists / classical", best["lists"] / ours, 10, detail
+        f"{work}: Python written for lists / classical", times["lists"] / ours, 10, detail
     )
 
 

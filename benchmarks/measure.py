@@ -1,12 +1,12 @@
 """Timing, and the rows of the benchmark's table."""
 
 import gc
-import math
 import shutil
 import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -37,12 +37,15 @@ def best_seconds(work: Work, setup: Setup = lambda: None, repeats: int = 3) -> f
 
 
 def race(entries: dict[str, tuple[Work, Setup]], repeats: int) -> dict[str, float]:
-    """`best_seconds` of each. They take turns, so that a slow spell hits them all."""
-    best = dict.fromkeys(entries, math.inf)
+    """The median time of each. They take turns, so that a slow spell hits them all.
+
+    The least times would compare whichever lucky moments each of them happened to get.
+    """
+    times: dict[str, list[float]] = {name: [] for name in entries}
     for _ in range(repeats):
         for name, (work, setup) in entries.items():
-            best[name] = min(best[name], best_seconds(work, setup, 1))
-    return best
+            times[name].append(best_seconds(work, setup, 1))
+    return {name: median(taken) for name, taken in times.items()}
 
 
 def uncompiled_seconds(module: str, call: str) -> float:

@@ -33,10 +33,10 @@ def times(model: str, n: int) -> Row:
         name: (lambda x: getattr(x, call)(us, vs), partial(structure, model, n, interpreted=flag))
         for name, flag in (("interpreted", True), ("compiled", False))
     }
-    best = race(entries, 15 if n < 10**6 else 3)
-    detail = ", ".join(nanoseconds(seconds, len(us)) for seconds in best.values())
+    taken = race(entries, 15 if n < 10**6 else 3)
+    detail = ", ".join(nanoseconds(seconds, len(us)) for seconds in taken.values())
     work = f"`{call}`, n = {power(n)}: interpreted / compiled"
-    return at_most(work, best["interpreted"] / best["compiled"], 3.5, detail)
+    return at_most(work, taken["interpreted"] / taken["compiled"], 3.5, detail)
 
 
 def steps(model: str) -> Iterator[Row]:

@@ -47,23 +47,23 @@ def integers(n: int, speed_up: int, single_limit: float) -> Iterator[Row]:
         "scipy": (singly, lambda: DisjointSet(range(n)).merge),
         "networkx": (singly, lambda: nx.utils.UnionFind(range(n)).union),
     }
-    best = race(entries, 25 if n < 10**6 else 9) | race(slow, 2)
-    each = {name: nanoseconds(seconds, len(us)) for name, seconds in best.items()}
+    taken = race(entries, 25 if n < 10**6 else 9) | race(slow, 2)
+    each = {name: nanoseconds(seconds, len(us)) for name, seconds in taken.items()}
 
-    work, batch = f"`union_many`, n = {power(n)}", best["batch classical"]
+    work, batch = f"`union_many`, n = {power(n)}", taken["batch classical"]
     detail = f"{each['scipy']}, {each['batch classical']}"
-    yield at_least(f"{work}: scipy / classical", best["scipy"] / batch, speed_up, detail)
-    ratio = best["batch learned"] / batch
+    yield at_least(f"{work}: scipy / classical", taken["scipy"] / batch, speed_up, detail)
+    ratio = taken["batch learned"] / batch
     yield at_most(f"{work}: learned / classical", ratio, 1.2, each["batch learned"])
     work = f"single `union`, n = {power(n)}"
     for kind in OURS:
         ratio, detail = (
-            best[kind] / best["fast-unionfind"],
+            taken[kind] / taken["fast-unionfind"],
             f"{each[kind]}, {each['fast-unionfind']}",
         )
         yield at_most(f"{work}: {kind} / fast-unionfind", ratio, single_limit, detail)
     for peer in slow:
-        yield reported(f"{work}: {peer} / classical", best[peer] / best["classical"], each[peer])
+        yield reported(f"{work}: {peer} / classical", taken[peer] / taken["classical"], each[peer])
 
 
 def strings(n: int) -> Iterator[Row]:
@@ -71,11 +71,11 @@ def strings(n: int) -> Iterator[Row]:
     us, vs = ([names[x] for x in ends.tolist()] for ends in pairs("random", n, 3 * n))
     singly = partial(one_at_a_time, us, vs)
     entries = {kind: (singly, lambda make=make: make(names).union) for kind, make in OURS.items()}
-    best = race({**entries, "scipy": (singly, lambda: DisjointSet(names).merge)}, 5)
+    taken = race({**entries, "scipy": (singly, lambda: DisjointSet(names).merge)}, 5)
     for kind in OURS:
-        detail = ", ".join(nanoseconds(best[name], len(us)) for name in ("scipy", kind))
+        detail = ", ".join(nanoseconds(taken[name], len(us)) for name in ("scipy", kind))
         work = f"single `union` of strings, n = {power(n)}: scipy / {kind}"
-        yield at_least(work, best["scipy"] / best[kind], 3.5, detail)
+        yield at_least(work, taken["scipy"] / taken[kind], 3.5, detail)
 
 
 def with_sizes(n: int) -> Row:
@@ -93,10 +93,10 @@ def with_sizes(n: int) -> Row:
             union(u, v)
             find(u)
 
-    best = race({"size": (percolate, partial(DSU, n)), "find": (twice, partial(DSU, n))}, 15)
-    detail = ", ".join(nanoseconds(seconds, len(us)) for seconds in best.values())
+    taken = race({"size": (percolate, partial(DSU, n)), "find": (twice, partial(DSU, n))}, 15)
+    detail = ", ".join(nanoseconds(seconds, len(us)) for seconds in taken.values())
     work = f"`union` and `size` in turn / `union` and `find`, n = {power(n)}"
-    return reported(work, best["size"] / best["find"], detail)
+    return reported(work, taken["size"] / taken["find"], detail)
 
 
 def small(times: int = 5000) -> Iterator[Row]:
@@ -110,22 +110,24 @@ def small(times: int = 5000) -> Iterator[Row]:
         **{kind: (make, "union") for kind, make in OURS.items()},
         "scipy": (DisjointSet, "merge"),
     }
-    best = race({k: (partial(make_and_unite, *call), lambda: None) for k, call in calls.items()}, 9)
+    taken = race(
+        {k: (partial(make_and_unite, *call), lambda: None) for k, call in calls.items()}, 9
+    )
     for kind in OURS:
-        detail = ", ".join(nanoseconds(best[name], times) for name in (kind, "scipy"))
+        detail = ", ".join(nanoseconds(taken[name], times) for name in (kind, "scipy"))
         work = f"make 10 elements and unite them: {kind} / scipy"
-        yield at_most(work, best[kind] / best["scipy"], 1, detail)
+        yield at_most(work, taken[kind] / taken["scipy"], 1, detail)
 
 
 def whole_script() -> Iterator[Row]:
     def start(make: str, _: None) -> None:
         subprocess.run([sys.executable, "-c", _SCRIPT.format(make=make)], check=True)
 
-    best = race({k: (partial(start, make), lambda: None) for k, make in _SCRIPT_STARTS.items()}, 3)
+    taken = race({k: (partial(start, make), lambda: None) for k, make in _SCRIPT_STARTS.items()}, 3)
     for kind in OURS:
-        detail = f"{best[kind]:.2f} s, {best['scipy']:.2f} s"
+        detail = f"{taken[kind]:.2f} s, {taken['scipy']:.2f} s"
         work = f"a script that imports, makes 10^6 single unions and exits: {kind} / scipy"
-        yield at_most(work, best[kind] / best["scipy"], 0.5, detail)
+        yield at_most(work, taken[kind] / taken["scipy"], 0.5, detail)
 
 
 def run() -> list[Row]:
