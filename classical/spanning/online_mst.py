@@ -13,9 +13,10 @@ from classical.link_cut.calls import ForestCalls
 from classical.protocols import ValuedForest
 from classical.runtime.column import Number
 from classical.runtime.guard import Guard
+from classical.runtime.hash_table import numbered
 from classical.runtime.structure import core_of
 from classical.runtime.values import as_number
-from classical.spanning.edge_list import Edge, as_edge_list, check_names, edges_at
+from classical.spanning.edge_list import Edge, EdgeList, check_names, edges_at
 from classical.spanning.exact_sum import ExactSum
 from classical.spanning.minimum_forest import stable_order
 
@@ -87,12 +88,18 @@ class OnlineMST:
 
         They go in lightest first. The weight comes out the same, and none displaces another.
         """
-        columns = [x.tolist() if isinstance(x, np.ndarray) else list(x) for x in (us, vs, ws)]
+        columns: list[Any] = [
+            x.tolist() if isinstance(x, np.ndarray) else list(x) for x in (us, vs)
+        ]
+        columns.append(ws if isinstance(ws, np.ndarray) else list(ws))
         if len({len(column) for column in columns}) > 1:
             raise ValueError(f"us, vs and ws differ in length: {[len(x) for x in columns]}")
-        graph = as_edge_list(zip(*columns, strict=True))
+        ends = columns[0] * 2
+        ends[::2], ends[1::2] = columns[0], columns[1]
+        nodes, indices = numbered(ends)
+        graph = EdgeList(indices[::2], indices[1::2], columns[2], nodes=nodes)
         with self._guard:
-            elements = list(map(self._element_of, graph.nodes or ()))
+            elements = list(map(self._element_of, nodes))
         rest = stable_order(graph.w)
         while len(rest):
             share = max(len(self._nodes) // 2, 1024)
