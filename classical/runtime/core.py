@@ -59,7 +59,7 @@ class Core:
         return self._run(operation, code, first, second)
 
     def _run(self, operation: Operation, code: int, first: int, second: int) -> int:
-        # Engines check no bounds, so nothing may reach one without passing here.
+        # Engines check no bounds, so every node is checked here, or in `run_batch`.
         if not (0 <= first <= self.elements.count and 0 <= second <= self.elements.count):
             raise IndexError(f"nodes {first} and {second} are not both in the structure")
         self.begin()

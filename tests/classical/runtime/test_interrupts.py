@@ -3,7 +3,7 @@
 import gc
 import math
 import signal
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from itertools import count
 from random import Random
 
@@ -20,15 +20,14 @@ N = 40
 TRIES = 25
 
 
-@contextmanager
-def ctrl_c_after(seconds):
-    """The block must still be running then."""
+def ctrl_c_after(seconds, work, *arguments):
+    """The work must still be running then."""
     before = signal.signal(signal.SIGALRM, lambda *_: signal.raise_signal(signal.SIGINT))
     gc.disable()  # Python drops an exception that is raised in one of the collector's callbacks
     try:
         with pytest.raises(KeyboardInterrupt):  # noqa: PT012
             signal.setitimer(signal.ITIMER_REAL, seconds)
-            yield
+            work(*arguments)
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, before)
@@ -38,9 +37,12 @@ def ctrl_c_after(seconds):
 
 def interrupt(call, random):
     """Call it with random pairs until Ctrl-C comes."""
-    with ctrl_c_after(random.uniform(0.002, 0.003)):
+
+    def loop():
         while True:
             call(*random.sample(range(N), 2))
+
+    ctrl_c_after(random.uniform(0.002, 0.003), loop)
 
 
 class Named:
@@ -153,9 +155,7 @@ def test_values_of_every_kind(make_valued):
 def test_the_first_float_among_many_integers():
     forest = LinkCutTree(3_000_000 if COMPILED else 30_000)
     forest.set_value(1, 5)
-    with ctrl_c_after(0.001):
-        while True:
-            forest.set_value(2, 0.5)
+    interrupt(lambda *_: forest.set_value(2, 0.5), Random(0))
     forest.set_value(0, 2.75)
     assert (forest.value(0), forest.value(1)) == (2.75, 5)
 
@@ -166,8 +166,7 @@ def test_a_long_batch_ends_early(make):
     us, vs = np.r_[us, np.zeros(5_000_000, int), 1], np.r_[vs, np.ones(5_000_000, int), 2999]
     twin.union_many(us[:1501], vs[:1501])
     assert not twin.connected(1, 2999)
-    with ctrl_c_after(0.01):
-        ds.union_many(us, vs)
+    ctrl_c_after(0.01, ds.union_many, us, vs)
     assert not ds.connected(1, 2999)
     assert ds.n_sets == len(ds.sets()) >= twin.n_sets
 
@@ -212,8 +211,7 @@ def test_a_stream_of_edges(forest, batch):
 
 def test_a_program_that_runs_on_and_on_is_stopped_and_then_stuck():
     structure = NeuralStructure.load("lct", 10**7 if COMPILED else 10**6)
-    with ctrl_c_after(0.01):  # and not the error that would come at the end of the step budget
-        structure.call("cut", None)
+    ctrl_c_after(0.05, structure.call, "cut", None)  # long before the step budget's error
     with pytest.raises(ModelError, match="unusable"):
         structure.call("cut", 0)
 
@@ -228,6 +226,5 @@ def test_the_machine_takes_a_stopped_operation_back():
             s.halt(s.a)
 
     structure = Stepped(rule, 10**6)
-    with ctrl_c_after(0.01):
-        structure.call("go", 0, 1)
+    ctrl_c_after(0.05, structure.call, "go", 0, 1)
     assert (structure.pointers()[0], structure.call("go", 2, None)) == (0, 2)
