@@ -3,7 +3,6 @@
 import sys
 import warnings
 from collections.abc import Sequence
-from importlib.metadata import version
 from typing import Annotated, NoReturn
 
 import typer
@@ -23,6 +22,8 @@ app = typer.Typer(
 
 def _print_version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version  # slow to import, and no verb needs it
+
         core = "compiled" if COMPILED else "not compiled, so it is slow"
         typer.echo(f"neuralds {version('neuralds')} (the core is {core})")
         raise typer.Exit

@@ -26,7 +26,7 @@ class Rings:
         """Make room for n elements in all; the new ones start alone."""
         rows = self._block.rows
         if n >= rows:
-            self._block.reserve(max(n + 1, rows + rows // 4 + 8))
+            self._block.reserve(self._block.rows_for(n))
             for node in range(rows, self._block.rows):
                 self._block.words[2 * node + _NEXT] = node
                 self._block.words[2 * node + _SIZE] = 1

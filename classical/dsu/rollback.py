@@ -44,8 +44,10 @@ class RollbackKernel(Engine):
         if code == FIND.number:
             return root
         child = self._root(second)
-        if code == CONNECTED.number or root == child:
-            return 1 if code == CONNECTED.number and root == child else 0
+        if code == CONNECTED.number:
+            return 1 if root == child else 0
+        if root == child:
+            return 0
         if self.rings.size(root) < self.rings.size(child):
             root, child = child, root
         self._parents.words[child] = root

@@ -27,6 +27,14 @@ class Block:
             self._adopt(enlarged(self.memory, (rows * self.row_bytes + 7) // 8 * 8))
             self.rows = rows
 
+    def rows_for(self, n: int) -> int:
+        """How many rows to grow to, for nil and n nodes.
+
+        At least a quarter more, so that adding takes amortised O(1), and memory stays within
+        1.25 times what is used.
+        """
+        return max(n + 1, self.rows + self.rows // 4 + 8)
+
     def _adopt(self, memory: bytearray) -> None:
         self.words = words_in(memory)
         self.integers = integers_in(memory)

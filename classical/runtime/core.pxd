@@ -23,6 +23,7 @@ cdef class Core:
     cpdef Py_ssize_t operate(self, Operation operation, Py_ssize_t first, Py_ssize_t second) except -1
     cdef inline Py_ssize_t _run(self, Operation operation, Py_ssize_t code, Py_ssize_t first, Py_ssize_t second) except -1
     cdef inline int begin(self) except -1
+    cdef inline int _require_idle(self) except -1
     cdef Py_ssize_t _record(self, Operation operation, Py_ssize_t code, Py_ssize_t first, Py_ssize_t second) except -1
     cpdef int prepare(self, Operation operation) except -1
     cpdef int set_trace(self, trace) except -1

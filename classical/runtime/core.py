@@ -74,9 +74,12 @@ class Core:
 
     def begin(self) -> None:
         """Mark the engine as busy, unless it is. Only an operation that ends clears the mark."""
+        self._require_idle()
+        self.engine.busy = True
+
+    def _require_idle(self) -> None:
         if self.engine.busy:
             raise self.engine.refusal()
-        self.engine.busy = True
 
     def _record(self, operation: Operation, code: int, first: int, second: int) -> int:
         trace, signature = self.trace, operation.signature
@@ -99,8 +102,7 @@ class Core:
 
     def prepare(self, operation: Operation) -> None:
         """Let the engine get ready for a query about values."""
-        if self.engine.busy:
-            raise self.engine.refusal()
+        self._require_idle()
         self.engine.prepare(self.code(operation))
 
     def set_trace(self, trace: Any) -> None:
@@ -163,8 +165,7 @@ class Core:
                 self.add(element)
 
     def _reserve(self, n: int) -> None:
-        if self.engine.busy:  # growing would move the memory under a paused operation
-            raise self.engine.refusal()
+        self._require_idle()  # growing would move the memory under a paused operation
         self.engine.reserve(n)
 
     def pointers(self) -> Indices:

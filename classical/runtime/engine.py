@@ -64,10 +64,8 @@ class Engine:
 
     def reserve(self, n: int) -> None:
         """Make room for n elements in all; the new ones start alone."""
-        rows = self.heap.rows
-        if n >= rows:
-            # A quarter more, so that memory stays within 1.25 times what is used.
-            self.grow(max(n + 1, rows + rows // 4 + 8))
+        if n >= self.heap.rows:
+            self.grow(self.heap.rows_for(n))
 
     def grow(self, rows: int) -> None:
         self.keys.reserve(rows)

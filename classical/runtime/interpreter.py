@@ -11,7 +11,7 @@ import numpy as np
 
 from classical.runtime.block import Block
 from classical.runtime.keys import Keys
-from classical.runtime.program_engine import ProgramEngine, Stepwise
+from classical.runtime.program_engine import PAUSED, ProgramEngine, Stepwise
 
 # The kinds of instruction. The underscored names are C constants. Some do the work of
 # several others, since choosing an instruction costs more than carrying it out.
@@ -31,11 +31,14 @@ _COUNT_WRITE = 12  # of c to field b of a
 (
     LOAD, LOAD_CHAIN, LOAD_ROW, STORE, STORE_TWO, MOVE, TOGGLE,
     SAME, BELOW, JUMP, HALT, COUNT_READ, COUNT_WRITE,
-) = range(13)  # fmt: skip
+) = (
+    _LOAD, _LOAD_CHAIN, _LOAD_ROW, _STORE, _STORE_TWO, _MOVE, _TOGGLE,
+    _SAME, _BELOW, _JUMP, _HALT, _COUNT_READ, _COUNT_WRITE,
+)  # fmt: skip
 
 _FIRST_REGISTER = 2
-NIL_VARIABLE, TRUE_VARIABLE, FIRST_REGISTER = range(3)
-_PAUSED = -2
+NIL_VARIABLE, TRUE_VARIABLE, FIRST_REGISTER = 0, 1, _FIRST_REGISTER
+_PAUSED = PAUSED
 _SIZE = 8  # words an instruction
 
 

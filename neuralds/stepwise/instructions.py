@@ -155,11 +155,8 @@ def _joined(first: Instruction, second: Instruction) -> Instruction | None:
     if first.kind == kind == interpreter.LOAD and a == first.a:
         # A row has three fields. Until a third load joins, the second is simply made twice.
         return first._replace(kind=interpreter.LOAD_ROW, d=b, e=c, f=b, g=c)
-    if (first.kind, first.a, first.e) == (
-        interpreter.LOAD_ROW,
-        a,
-        first.g,
-    ) and kind == interpreter.LOAD:
+    row_has_room = first.kind == interpreter.LOAD_ROW and first.e == first.g
+    if row_has_room and kind == interpreter.LOAD and a == first.a:
         return first._replace(f=b, g=c)
     return None
 

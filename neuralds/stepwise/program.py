@@ -35,7 +35,7 @@ class Program:
     def engine(self, keys: Keys | None) -> ProgramEngine:
         """The engine that serves it: its own, if it is shipped, and otherwise the interpreter."""
         own = compiled_engine(self.digest)
-        return own(self, keys) if own else Interpreter(self, keys, self._code)
+        return own(self, keys) if own else self.interpreter(keys)
 
     def interpreter(self, keys: Keys | None, *, counting: bool = False) -> Interpreter:
         return Interpreter(self, keys, self._counting_code if counting else self._code)
