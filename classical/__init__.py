@@ -17,6 +17,7 @@ from classical.spanning.clustering import connected_components, single_linkage
 from classical.spanning.edge_list import EdgeList
 from classical.spanning.online_mst import OnlineMST
 from classical.trace import Trace
+from classical.trace.recorder import Recorder
 
 if not core.COMPILED:
     warnings.warn(
@@ -35,6 +36,7 @@ __all__ = [
     "EdgeList",
     "LinkCutTree",
     "OnlineMST",
+    "Recorder",
     "RollbackDSU",
     "Rule",
     "RuleError",
