@@ -39,7 +39,7 @@ EDGES = [(2, 1, 7), (2, 3, 0), (1, 2, -1)]
 SAVINGS = {
     "plain": str.encode,
     "Windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
-    "gzip": lambda text: gzip.compress(text.encode()),
+    "gzip": lambda text: gzip.compress(text.encode(), mtime=0),
 }
 
 
@@ -182,7 +182,7 @@ def test_several_numeric_attributes_need_a_choice(tmp_path, write):
 @pytest.mark.parametrize(
     ("contents", "name", "options", "cause"),
     [
-        (gzip.compress(DIMACS.encode())[:-9], "g.gr.gz", {}, "damaged gzip"),
+        (gzip.compress(DIMACS.encode(), mtime=0)[:-9], "g.gr.gz", {}, "damaged gzip"),
         ('*Vertices 2\n1 "a"\n2 "b"\n*Edges\n1 2\n', "g.net", {}, "format is not read"),
         ("graph G {\na -- b\n}\n", "g.txt", {}, "format is not read"),
         ('{"nodes": [], "links": []}', "g.txt", {}, "format is not read"),
@@ -211,7 +211,7 @@ def test_a_long_read_says_what_it_is_doing(read, monkeypatch, capsys):
 
 def test_the_size_limit_applies_after_unpacking(read, monkeypatch):
     monkeypatch.setattr(source, "MAX_BYTES", 100)
-    for data in b"1 2\n" * 50, gzip.compress(b"1 2\n" * 50):
+    for data in b"1 2\n" * 50, gzip.compress(b"1 2\n" * 50, mtime=0):
         with pytest.raises(ValueError, match="larger than the limit of 100 bytes"):
             read(data)
 
