@@ -2,7 +2,7 @@
 
 from neuralds.errors import ModelError, VerificationError
 from neuralds.structures import NeuralDSU, NeuralLinkCutTree, NeuralStructure
-from neuralds.training import train
+from neuralds.training import discover, train
 from neuralds.verification import explain, verify
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "NeuralLinkCutTree",
     "NeuralStructure",
     "VerificationError",
+    "discover",
     "explain",
     "train",
     "verify",

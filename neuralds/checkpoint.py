@@ -16,10 +16,11 @@ from numpy.typing import NDArray
 
 from classical.atomic import replacing
 from classical.machine.declaration import Declaration
+from classical.runtime.keys import INDEX_ORDERS
 from neuralds.stepwise.trees import Line, check_trees
 
-FORMAT_VERSION = 1
-SHIPPED = ("dsu", "lct", "lct-max", "dsu-paper", "lct-paper")
+FORMAT_VERSION = 2
+SHIPPED = ("dsu", "dsu-discovered", "lct", "lct-max", "dsu-paper", "lct-paper")
 _METADATA_KEY = "neuralds"
 _TREES = "__trees__"
 
@@ -30,7 +31,11 @@ def digest(data: Any) -> str:
 
 @dataclass(frozen=True)
 class Certificate:
-    """The outcome of an exhaustive check, with hashes of what was checked."""
+    """The outcome of an exhaustive check, with hashes of what was checked.
+
+    Its `kind` is "rule" where the network makes the rule's one edit in every window, and
+    "specification" where it makes one of the edits that are allowed there.
+    """
 
     windows: int
     margin: float
@@ -38,6 +43,7 @@ class Certificate:
     windows_hash: str
     edits_hash: str
     trees_hash: str
+    kind: str = "rule"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,6 +56,7 @@ class Checkpoint:
     declaration: Declaration | None = None
     certificate: Certificate | None = None
     trees: tuple[Line, ...] | None = None
+    highest: str | None = None  # "first" or "last", where elements are ranked by insertion alone
     name: str = field(default="an unsaved model", kw_only=True)  # a shipped name or a path
 
     def __repr__(self) -> str:
@@ -66,7 +73,13 @@ class Checkpoint:
             name: [array.dtype.str, array.shape, hashlib.sha256(array.tobytes()).hexdigest()]
             for name, array in self.weights.items()
         }
-        return digest([self.declaration and self.declaration.to_json(), self.config, tensors])
+        declaration = self.declaration and self.declaration.to_json()
+        return digest([declaration, self.config, tensors, *filter(None, [self.highest])])
+
+    @property
+    def chose_its_edits(self) -> bool:
+        """Whether it learned on a specification, which says nothing of what its pointers are."""
+        return self.certificate is not None and self.certificate.kind == "specification"
 
     @cached_property
     def certified(self) -> bool:
@@ -88,6 +101,7 @@ class Checkpoint:
             "training": self.training,
             "declaration": self.declaration and self.declaration.to_json(),
             "certificate": self.certificate and asdict(self.certificate),
+            "highest": self.highest,
         }
         tensors = {name: np.asarray(array, order="C") for name, array in self.weights.items()}
         if self.trees is not None:
@@ -148,20 +162,23 @@ def _read(path: Path, name: str, stamp: tuple[int, ...]) -> Checkpoint:
 
 
 def _parse(metadata: dict[str, Any], tensors: dict[str, NDArray[Any]], name: str) -> Checkpoint:
-    if metadata["version"] != FORMAT_VERSION:
+    if metadata["version"] not in range(1, FORMAT_VERSION + 1):
         raise ValueError(f"its format version is {metadata['version']}; upgrade neuralds")
     family, structure = metadata["family"], str(metadata["structure"])
     if family not in ("stepwise", "paper"):
         raise ValueError(f"its family {family!r} is unknown")
-    declaration = certificate = trees = None
+    declaration = certificate = trees = highest = None
     if family == "stepwise":
         declaration = Declaration.from_json(metadata["declaration"])
         declaration.require_phases()
         certificate = metadata["certificate"] and Certificate(**metadata["certificate"])
+        if certificate and certificate.kind not in ("rule", "specification"):
+            raise ValueError(f"its kind of certificate, {certificate.kind!r}, is unknown")
+        if (highest := metadata.get("highest")) not in (None, *INDEX_ORDERS):
+            raise ValueError(f"its order of elements, {highest!r}, is unknown")
         if _TREES in tensors:
             trees = tuple(Line(*row) for row in tensors.pop(_TREES).tolist())
             check_trees(declaration, trees)
     config, training = dict(metadata["config"]), dict(metadata["training"])
-    return Checkpoint(
-        family, structure, config, training, tensors, declaration, certificate, trees, name=name
-    )
+    stepwise = declaration, certificate, trees, highest
+    return Checkpoint(family, structure, config, training, tensors, *stepwise, name=name)

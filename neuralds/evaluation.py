@@ -1,5 +1,6 @@
 """Scoring a model against its classical twin on random pairs."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,7 +30,8 @@ class Evaluation:
     sequences: int
     f1: float  # pooled over all operations
     exact_sequences: float  # the share without a wrong answer
-    pointer_accuracy: float
+    pointer_accuracy: float | None  # None for a model of a specification, which has its own
+    exact_sets: float | None  # for such a union-find, the share that end with the twin's sets
     stuck_sequences: int  # ended by a ModelError; what was left of them counts as wrong
     floors: dict[str, float]  # the F1 of guesses that need no model
 
@@ -57,7 +59,8 @@ def evaluate(
         )
     truth, answers, seen = np.zeros((3, sequences, ops), dtype=np.bool_)
     ends = np.unique(np.linspace(0, ops, POINTER_CHECKS + 1).astype(np.int64)).tolist()
-    right_pointers = stuck = 0
+    right_pointers = right_sets = stuck = 0
+    own_pointers = checkpoint.chose_its_edits
     seeds = np.random.default_rng(seed).integers(2**62, size=sequences).tolist()
     for row, own_seed in enumerate(tqdm(seeds, unit="sequence", disable=not progress, leave=False)):
         us, vs = pairs("random", n, ops, own_seed)
@@ -82,10 +85,14 @@ def evaluate(
             except ModelError:
                 alive = False
         stuck += not alive
+        if own_pointers and kind == "dsu":
+            with suppress(ModelError):
+                right_sets += learned.sets() == twin.sets()
     floors = {
         "always_1": _f1(np.ones_like(truth), truth),
         "both_seen_before": _f1(~seen if kind == "dsu" else seen, truth),
     }
+    pointers_seen = n * sequences * (len(ends) - 1)
     return Evaluation(
         checkpoint.name,
         learned.engine,
@@ -95,7 +102,8 @@ def evaluate(
         sequences,
         f1=_f1(answers, truth),
         exact_sequences=float((answers == truth).all(axis=1).mean()),
-        pointer_accuracy=right_pointers / (n * sequences * (len(ends) - 1)),
+        pointer_accuracy=None if own_pointers else right_pointers / pointers_seen,
+        exact_sets=right_sets / sequences if own_pointers and kind == "dsu" else None,
         stuck_sequences=stuck,
         floors=floors,
     )

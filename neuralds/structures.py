@@ -12,6 +12,7 @@ from classical.link_cut.calls import ForestCalls
 from classical.runtime.declared_calls import DeclaredCalls
 from classical.runtime.elements import ElementSource, collect
 from classical.runtime.engine import Engine
+from classical.runtime.keys import INDEX_ORDERS
 from classical.runtime.operations import Table
 from classical.runtime.priorities import Priorities
 from neuralds.checkpoint import Checkpoint, Model
@@ -75,6 +76,7 @@ class _Learned:
                 f"{checkpoint.name} is not certified, so it has no program to compile; "
                 "use the network engine"
             )
+        keys = INDEX_ORDERS[checkpoint.highest]() if checkpoint.highest else priorities
         runner: Engine
         if checkpoint.declaration is None:
             from neuralds.paper.engine import PaperEngine
@@ -82,9 +84,9 @@ class _Learned:
             assert priorities is not None
             runner = PaperEngine(checkpoint, priorities, device)
         elif engine == "compiled":
-            runner = program_of(checkpoint).engine(priorities)
+            runner = program_of(checkpoint).engine(keys)
         else:
-            runner = NetworkEngine(checkpoint, priorities, device)
+            runner = NetworkEngine(checkpoint, keys, device)
         runner.description, runner.model_error = f"the model {checkpoint.name}", ModelError
         runner.exact = checkpoint.certified
         structure = cls.__new__(cls)
@@ -119,6 +121,11 @@ class NeuralDSU(_Learned, UnionFindCalls):
         """`model` is a shipped name, a checkpoint's path, or what `train` returned."""
         checkpoint, known = Checkpoint.load(model), collect(elements)
         _require_kind(checkpoint, "dsu", "a union-find")
+        if checkpoint.highest and priorities is not None:
+            raise ValueError(
+                f"{checkpoint.name} takes no priorities: it ranks elements in the order that they "
+                f"were added, the {checkpoint.highest} highest"
+            )
         ranks = Priorities.checked(seed, priorities, known.count)
         structure, runner = cls._open(checkpoint, ranks, engine, device)
         UnionFindCalls.__init__(structure, known, runner)

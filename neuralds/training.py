@@ -1,14 +1,18 @@
-"""Training a model of either family."""
+"""Training a model of either family from a teacher, and discovering one with none."""
 
 import os
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from classical import Rule, Trace
-from classical.rules import RULES
+from classical.machine.listing import TooManyWindows, has_choices, list_edits
+from classical.rules import RULES, SPECIFICATIONS
 from neuralds.checkpoint import Checkpoint
+
+ROUNDS = 700  # of one search
+SIZE = 1000  # of its episodes
 
 
 def train(
@@ -30,11 +34,12 @@ def train(
     Without `traces`, it records some at n = 20. The stepwise family goes on until it is certified,
     unless `certify` is False. `variant`, `epochs`, `processor` and `run_dir` belong to the paper's
     family, which is never certified.
+
+    On a specification, such as "dsu-spec", it imitates the code that made `traces`. The model's
+    `training["same_pointers"]` says how well, and `training["explanation"]` why.
     """
-    if not isinstance(structure, Rule) and structure not in RULES:
-        raise ValueError(f"unknown structure {structure!r}; choose from {', '.join(RULES)}")
-    if not 0 <= seed < 2**32:
-        raise ValueError(f"seed must be from 0 to {2**32 - 1}, not {seed}")
+    rule = _named(structure, RULES | SPECIFICATIONS)
+    _check_seed(seed)
     options = {"variant": variant, "epochs": epochs, "processor": processor, "run_dir": run_dir}
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     if family == "paper":
@@ -50,15 +55,98 @@ def train(
         raise ValueError(f"unknown family {family!r}; choose from stepwise, paper")
     if given:
         raise ValueError(f"{min(given)} belongs to the paper's family, not to the stepwise one")
-    from neuralds.stepwise.training import train_stepwise
+    given_traces = None if traces is None else _listed(traces)
+    if not _is_specification(rule):
+        from neuralds.stepwise.training import train_stepwise
 
-    rule = structure if isinstance(structure, Rule) else RULES[structure]
-    checkpoint = train_stepwise(
-        rule, traces=traces, certify=certify, device=device, seed=seed, progress=progress
+        checkpoint = train_stepwise(
+            rule, traces=given_traces, certify=certify, device=device, seed=seed, progress=progress
+        )
+    elif given_traces is None or not certify:
+        raise ValueError(
+            f"{rule.declaration.name} leaves choices open, so it can only be trained to imitate "
+            "traces, and is then always certified. To learn from cost instead, use `discover`"
+        )
+    else:
+        from neuralds.discovery.imitation import imitate
+
+        checkpoint = imitate(rule, given_traces, device=device, seed=seed, progress=progress)
+    flags = ["--traces", "FILE"] * (traces is not None) + ["--no-certify"] * (not certify)
+    return _with_command(checkpoint, "train", structure, "--seed", str(seed), *flags)
+
+
+def discover(
+    specification: str | Rule,
+    *,
+    traces: Iterable[Trace] | None = None,
+    known: Mapping[str, Rule] | None = None,
+    rounds: int = ROUNDS,
+    n: int = SIZE,
+    log: str | os.PathLike[str] | None = None,
+    device: str = "auto",
+    seed: int = 0,
+    progress: bool = False,
+) -> Checkpoint:
+    """Find the cheapest policy that "dsu-spec" or your own specification allows, with no teacher.
+
+    Returns a certified model. `traces` give the workload of "dsu-spec"; your own `Rule` brings its
+    `workload`. Each of four searches takes `rounds` rounds on `n` elements. The model's
+    `training["costs"]` has its cost beside that of each rule in `known`, and `log` gets a line of
+    JSON for each round.
+    """
+    rule = _named(specification, SPECIFICATIONS)
+    _check_seed(seed)
+    if not (rounds >= 1 and 8 <= n <= 100_000):
+        raise ValueError(f"discovery needs rounds >= 1 and 8 <= n <= 100,000, not {rounds} and {n}")
+    from neuralds.discovery.training import discover_model
+
+    checkpoint = discover_model(
+        rule,
+        traces=None if traces is None else _listed(traces),
+        known=known or {},
+        rounds=rounds,
+        n=n,
+        log=log,
+        device=device,
+        seed=seed,
+        progress=progress,
     )
-    command = None
-    if isinstance(structure, str):
-        words = ["neuralds", "train", structure, "--seed", str(seed)]
-        words += ["--traces", "FILE"] * (traces is not None) + ["--no-certify"] * (not certify)
-        command = shlex.join(words)
-    return replace(checkpoint, training={"command": command, **checkpoint.training})
+    flags = ["--traces", "FILE"] * (traces is not None)
+    flags += ["--rounds", str(rounds)] * (rounds != ROUNDS) + ["--n", str(n)] * (n != SIZE)
+    return _with_command(checkpoint, "discover", specification, "--seed", str(seed), *flags)
+
+
+def _named(structure: str | Rule, rules: Mapping[str, Rule]) -> Rule:
+    if not isinstance(structure, Rule) and structure not in rules:
+        raise ValueError(f"unknown structure {structure!r}; choose from {', '.join(rules)}")
+    return structure if isinstance(structure, Rule) else rules[structure]
+
+
+def _check_seed(seed: int) -> None:
+    if not 0 <= seed < 2**32:
+        raise ValueError(f"seed must be from 0 to {2**32 - 1}, not {seed}")
+
+
+def _is_specification(rule: Rule) -> bool:
+    try:
+        return has_choices(list_edits(rule))
+    except TooManyWindows:
+        return False
+
+
+def _listed(traces: Iterable[Trace]) -> list[Trace]:
+    if isinstance(traces, Trace):
+        raise TypeError("traces must be a list of traces: put the one that you have in brackets")
+    listed = list(traces)
+    for trace in listed:
+        if not isinstance(trace, Trace):
+            raise TypeError(f"traces must hold Trace objects, not {trace!r}: see Trace.load")
+    if not any(map(len, listed)):
+        raise ValueError("the traces hold no operations to learn from")
+    return listed
+
+
+def _with_command(model: Checkpoint, verb: str, structure: str | Rule, *flags: str) -> Checkpoint:
+    named = isinstance(structure, str)
+    command = shlex.join(["neuralds", verb, str(structure), *flags]) if named else None
+    return replace(model, training={"command": command, **model.training})

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from classical import Rule
-from classical.machine.listing import list_windows
-from classical.rules import RULES
+from classical.machine.listing import list_edits, list_windows
+from classical.rules import RULES, SPECIFICATIONS
 from neuralds.checkpoint import Certificate, Checkpoint, Model
 from neuralds.errors import VerificationError
 from neuralds.stepwise.engines import program_of
@@ -14,7 +14,10 @@ from neuralds.stepwise.program import Program
 def verify(model: Model, rule: Rule | None = None) -> Certificate:
     """Check network against rule and program against network on every window, from the weights.
 
-    Whole operations are also run on the engine that will serve the model.
+    Against a rule with choices, the network's edit must be one of those allowed, and the
+    certificate's `kind` is "specification". Whole operations are also run on the engine that will
+    serve the model.
+
     Raises `VerificationError`, with a counterexample, on any difference. `rule` is needed for a
     structure of your own, since a checkpoint holds no rule.
     """
@@ -22,7 +25,7 @@ def verify(model: Model, rule: Rule | None = None) -> Certificate:
     rule = _rule_for(checkpoint, rule)
     from neuralds.stepwise.certificate import certify_checkpoint
 
-    certificate, _ = certify_checkpoint(checkpoint, list_windows(rule))
+    certificate, _ = certify_checkpoint(checkpoint, list_edits(rule))
     stored = checkpoint.certificate
     # Margins round differently from one processor to the next.
     if stored and replace(stored, margin=certificate.margin) != certificate:
@@ -46,7 +49,7 @@ def explain(model: Model, rule: Rule | None = None) -> str:
     from neuralds.stepwise.network import StepwisePGN
 
     learned = tabulate(StepwisePGN.restore(checkpoint), list(list_windows(rule)))
-    return Program(rule.declaration, extract(rule.declaration, learned)).source
+    return Program(rule.declaration, extract(rule.declaration, learned), checkpoint.highest).source
 
 
 def _rule_for(checkpoint: Checkpoint, rule: Rule | None) -> Rule:
@@ -55,7 +58,7 @@ def _rule_for(checkpoint: Checkpoint, rule: Rule | None) -> Rule:
             f"{checkpoint.name} is a model of the paper's family, whose inputs cannot be listed; "
             "score it with `neuralds evaluate`"
         )
-    rule = rule or RULES.get(checkpoint.structure)
+    rule = rule or (RULES | SPECIFICATIONS).get(checkpoint.structure)
     if rule is None:
         raise ValueError(
             f"{checkpoint.name} needs the rule of {checkpoint.structure}, which no checkpoint "

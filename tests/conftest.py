@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from adapters.cli import main
 from classical import DSU, LinkCutTree
 from classical.rules import RULES
 from neuralds import NeuralDSU, NeuralLinkCutTree
@@ -76,3 +77,16 @@ def untrained():
         return Checkpoint("stepwise", declaration.name, network.config, {}, weights, declaration)
 
     return untrained
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """Runs the command in an empty folder. Gives its status and its two outputs."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main(arguments)
+        return stop.value.code, *capsys.readouterr()
+
+    return run

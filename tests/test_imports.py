@@ -25,6 +25,7 @@ def imported_by(path):
         # The machine, the network, the extractor and the compiler know no structure.
         ("classical/machine", ("classical.rules", "classical.kernels")),
         ("neuralds/stepwise", ("classical.rules", "classical.dsu", "classical.link_cut")),
+        ("neuralds/stepwise", ("neuralds.discovery",)),
     ],
 )
 def test_imports_go_one_way(folder, barred):
@@ -49,3 +50,18 @@ def test_small_jobs_import_nothing_heavy(script, tmp_path):
     script += f"\nimport sys; print({HEAVY} & set(sys.modules))"
     output = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=tmp_path)
     assert output.splitlines()[-1] == "set()"
+
+
+def test_a_search_cannot_see_the_known_algorithms():
+    """Only the report, in known.py, imports them; and only the file that writes it imports that."""
+    importers = {
+        (path.name, name)
+        for path in (ROOT / "neuralds/discovery").glob("*.py")
+        for name in imported_by(path)
+        if name.startswith(("classical.kernels", "neuralds.discovery.known"))
+        or name in ("classical.rules", "classical.rules.dsu")
+    }
+    assert importers == {
+        ("known.py", "classical.kernels.kernel"),
+        ("training.py", "neuralds.discovery.known"),
+    }

@@ -7,7 +7,18 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from adapters.cli import demo, evaluate, explain, mst, reproduce, show, trace, train, verify
+from adapters.cli import (
+    demo,
+    discover,
+    evaluate,
+    explain,
+    mst,
+    reproduce,
+    show,
+    trace,
+    train,
+    verify,
+)
 from classical.runtime.core import COMPILED
 from neuralds import ModelError, VerificationError
 
@@ -49,6 +60,7 @@ for verb in (
     mst.mst,
     trace.trace,
     train.train,
+    discover.discover,
     evaluate.evaluate,
     verify.verify,
     explain.explain,

@@ -41,8 +41,13 @@ def evaluate(
         f"F1                      {result.f1:.4f}\n"
         f"  always answering 1    {result.floors['always_1']:.4f}\n"
         f"  both seen before      {result.floors['both_seen_before']:.4f}\n"
-        f"wholly right sequences  {result.exact_sequences:.2%}\n"
-        f"pointer accuracy        {result.pointer_accuracy:.2%}"
+        f"wholly right sequences  {result.exact_sequences:.2%}"
     )
+    if result.exact_sets is not None:
+        typer.echo(f"right sets at the end   {result.exact_sets:.2%}")
+    if result.pointer_accuracy is None:
+        typer.echo("pointers are not compared: a specification leaves them open")
+    else:
+        typer.echo(f"pointer accuracy        {result.pointer_accuracy:.2%}")
     if result.stuck_sequences:
         typer.echo(f"{result.stuck_sequences} sequences ran past the step budget")

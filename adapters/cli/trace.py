@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.options import Ops, Seed, Size, StructureArgument, Workload
+from adapters.cli.options import Ops, Seed, Size, Workload
 from classical.trace.recording import record
 
 
 def trace(
-    structure: StructureArgument,
+    structure: Annotated[str, typer.Argument(help="dsu, lct or lct-max.")],
     output: Annotated[Path, typer.Option(help="A .npz file, or a folder for several sequences.")],
     workload: Workload = "random",
     n: Size = 20,

@@ -1,19 +1,21 @@
 """`neuralds train`."""
 
 from pathlib import Path
+from textwrap import fill
 from typing import Annotated
 
 import typer
 
 import neuralds
-from adapters.cli.options import Seed, StructureArgument
-from classical import Trace
+from adapters.cli.options import Device, ModelOutput, Seed, load_traces
 from classical.atomic import check_destination
 
 
 def train(
-    structure: StructureArgument,
-    output: Annotated[Path, typer.Option(help="The .safetensors file to write.")],
+    structure: Annotated[
+        str, typer.Argument(help="dsu, lct or lct-max; or dsu-spec, to imitate --traces.")
+    ],
+    output: ModelOutput,
     traces: Annotated[
         list[Path] | None,
         typer.Option(help="A trace, or a folder of them; repeatable.  [default: made at n = 20]"),
@@ -29,23 +31,18 @@ def train(
         Path | None,
         typer.Option(help="Paper family: logs metrics and resumes here.  [default: OUTPUT.run]"),
     ] = None,
-    device: Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")] = "auto",
+    device: Device = "auto",
     seed: Seed = 0,
 ) -> None:
     """Train a model from traces, and save it."""
     check_destination(output)
     if run_dir and run_dir.resolve() == output.resolve():
         raise ValueError("--run-dir is a folder and --output a file, so they must differ")
-    files = [
-        f
-        for path in traces or ()
-        for f in (sorted(path.glob("*.npz")) if path.is_dir() else [path])
-    ]
     if family == "paper" and run_dir is None:
         run_dir = output.with_name(f"{output.name}.run")
     checkpoint = neuralds.train(
         structure,
-        traces=[Trace.load(file) for file in files] if traces else None,
+        traces=load_traces(traces),
         family=family,
         certify=certify,
         variant=variant,
@@ -58,7 +55,9 @@ def train(
     )
     checkpoint.save(output)
     training = checkpoint.training
-    if family == "stepwise":
+    if checkpoint.chose_its_edits:
+        typer.echo(fill(training["explanation"], 100))
+    elif family == "stepwise":
         windows = training["checked_windows"]
         typer.echo(f"{windows:,} windows listed, {training['traced_windows']:,} met in traces")
         for stage in training["stages"]:

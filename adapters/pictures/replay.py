@@ -40,7 +40,7 @@ class Frame(NamedTuple):
     classical: Forest
     learned: Forest
     reading: "Reading"
-    comparable: bool  # whether the twin has come equally far
+    comparable: bool  # whether the twin has come equally far, and should have the same pointers
 
 
 class Call(NamedTuple):
@@ -132,7 +132,10 @@ def _twins(
         )
     if kind == "dsu":
         sets = NeuralDSU.load(checkpoint, n, seed=seed, engine=engine, device="cpu")
-        return sets, DSU(n, seed=seed), ["union"]
+        # A twin that ranks the elements alike has the same roots, which makes the two easy to read.
+        keys = core_of(sets).engine.keys
+        ranks = [keys[node] for node in range(1, n + 1)] if checkpoint.highest else None
+        return sets, DSU(n, seed=seed, priorities=ranks), ["union"]
     forest = NeuralLinkCutTree.load(checkpoint, n, seed=seed, engine=engine, device="cpu")
     forest.toggle_many([], [])  # refuses a forest that never learned it
     if checkpoint.declaration and "path_max" in checkpoint.declaration.operations:
@@ -179,7 +182,7 @@ def _stepwise_calls(
             for taken, reading in enumerate(reader.read(own.steps, own.nodes), 1):
                 ended = taken == len(own.steps)
                 beside = -1 if ended else min(taken, len(right.steps)) * in_step
-                comparable = ended or in_step
+                comparable = (ended or in_step) and not checkpoint.chose_its_edits
                 frames.append(Frame(right.forests[beside], own.forests[taken], reading, comparable))
             yield Call(name, pair, right.answer, own.answer, frames)
             if own.answer == NO_ANSWER:

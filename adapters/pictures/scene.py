@@ -24,7 +24,9 @@ class Scene:
         frames = [frame for call in replay.calls for frame in call.frames]
         forests = {forest for frame in frames for forest in (frame.classical, frame.learned)}
         self._splayed = any(forest.path_tops for forest in forests)
-        self._strays = any(frame.classical.parents != frame.learned.parents for frame in frames)
+        self._strays = any(
+            x.comparable and x.classical.parents != x.learned.parents for x in frames
+        )
         self._labels = [str(node) for node in range(len(frames[0].learned.parents))]
         tallest = max(levels(forest.parents) for forest in forests)
         self._upper_height = _HEADING + min(max(34 * tallest, 6 * len(self._labels), 200), 640)

@@ -14,6 +14,7 @@ MAX_WINDOWS = 250_000
 _DESCENTS = 300
 
 Table = dict[Window, Edit]
+Allowed = dict[Window, tuple[Edit, ...]]
 
 
 class TooManyWindows(RuleError):
@@ -21,7 +22,7 @@ class TooManyWindows(RuleError):
 
 
 def list_windows(rule: Rule) -> Table:
-    """The windows, in a fixed order, each with the rule's edit."""
+    """The windows, in a fixed order, each with the rule's first edit."""
     rule.declaration.require_phases()
     fillings = [_Filling(rule, phase) for phase in range(len(rule.declaration.phases))]
     sizes = [filling.estimate() for filling in fillings]
@@ -48,6 +49,15 @@ def list_windows(rule: Rule) -> Table:
             f"the invariant and the `require`s of {rule.declaration.name} leave no window"
         )
     return table
+
+
+def list_edits(rule: Rule) -> Allowed:
+    """The same windows, each with every edit that the rule allows."""
+    return {window: rule.edits(window) for window in list_windows(rule)}
+
+
+def has_choices(allowed: Allowed) -> bool:
+    return any(len(edits) > 1 for edits in allowed.values())
 
 
 def listed_only(rule: Rule, table: Table) -> Callable[[Window], Edit]:

@@ -48,6 +48,8 @@ class DeclaredCalls(PointerStructure):
     def set_key(self, x: Hashable, key: Number) -> None:
         """Store x's key, an integer or a float. Keys start at 0, and equal ones go by insertion."""
         node, key = self._keyed_node(x), as_number(key, "the key of", x)
+        if self._core.engine.values is None:
+            raise ValueError(f"{self._core.engine.description} ranks elements by insertion alone")
         held = self._core.hold()
         try:
             self._core.engine.set_value(node, key)

@@ -1,9 +1,10 @@
 """The exhaustive check: network against rule, and program against network, on every window."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from classical.machine.listing import Table
-from classical.machine.window import Edit, Sight, Window
+from classical.machine.declaration import Declaration
+from classical.machine.listing import Allowed, Table, has_choices
+from classical.machine.window import Sight, Window
 from neuralds.checkpoint import Certificate, Checkpoint, digest
 from neuralds.errors import VerificationError
 from neuralds.stepwise.extraction import extract
@@ -16,6 +17,8 @@ from neuralds.stepwise.whole_operations import check_whole_operations
 # Rounding in float32 moves a logit by about 1e-5.
 REQUIRED_MARGIN = 1.0
 
+Extractor = Callable[[Declaration, Table], tuple[Line, ...]]
+
 
 def tabulate(network: StepwisePGN, windows: Sequence[Window]) -> Table:
     """The network's own edits."""
@@ -27,35 +30,36 @@ def tabulate(network: StepwisePGN, windows: Sequence[Window]) -> Table:
 
 
 def certify_checkpoint(
-    checkpoint: Checkpoint, listed: Table
+    checkpoint: Checkpoint, allowed: Allowed, extractor: Extractor = extract
 ) -> tuple[Certificate, tuple[Line, ...]]:
     """Check the weights, and the checkpoint's trees or else newly extracted ones, on the CPU."""
     network = StepwisePGN.restore(checkpoint)
     declaration = network.tokens.declaration
-    windows = list(listed)
+    windows, kind = list(allowed), "specification" if has_choices(allowed) else "rule"
 
-    def compare(name: str, table: Table, other_name: str, other: Table) -> None:
-        if wrong := [window for window in windows if table[window] != other[window]]:
-            sight = Sight(declaration, wrong[0])
+    def compare(name: str, table: Table, other_name: str, other: Allowed) -> None:
+        if wrong := [window for window in windows if table[window] not in other[window]]:
+            sight, (right, *more) = Sight(declaration, wrong[0]), other[wrong[0]]
             raise VerificationError(
                 f"the {name} differs from the {other_name} on {len(wrong):,} of {len(windows):,} "
-                f"windows. The first:\n  {sight}\n"
-                f"  {other_name}: {sight.describe(other[wrong[0]])}\n"
-                f"  {name}: {sight.describe(table[wrong[0]])}"
+                f"windows. The first:\n  {sight}\n  {other_name}: {sight.describe(right)}"
+                + f", or {len(more):,} other edits" * bool(more)
+                + f"\n  {name}: {sight.describe(table[wrong[0]])}"
             )
 
     learned = tabulate(network, windows)
-    compare("network", learned, "rule", listed)
-    gaps = margins(network, listed)
+    compare("network", learned, kind, allowed)
+    gaps = margins(network, learned)
     if (margin := float(gaps.min())) < REQUIRED_MARGIN:
         raise VerificationError(
             f"the least margin is {margin:.3g}, and {REQUIRED_MARGIN} is required. Its window:\n"
             f"  {Sight(declaration, windows[int(gaps.argmin())])}"
         )
-    trees = extract(declaration, learned) if checkpoint.trees is None else checkpoint.trees
-    program = Program(declaration, trees)
-    compare("program", {window: program.edit(window) for window in windows}, "network", learned)
+    trees = extractor(declaration, learned) if checkpoint.trees is None else checkpoint.trees
+    program = Program(declaration, trees, checkpoint.highest)
+    printed = {window: program.edit(window) for window in windows}
+    compare("program", printed, "network", {window: (x,) for window, x in learned.items()})
     check_whole_operations(program, learned)
-    edits: list[Edit] = list(listed.values())
+    edits = list((learned if kind == "rule" else allowed).values())
     hashes = checkpoint.weights_hash, digest(windows), digest(edits), digest(trees)
-    return Certificate(len(windows), margin, *hashes), trees
+    return Certificate(len(windows), margin, *hashes, kind), trees

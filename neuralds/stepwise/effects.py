@@ -14,7 +14,7 @@ Effect = tuple[int, int, int, int]  # a line's kind and operands
 Act = tuple[int, int, int, int]  # the same, with a window's nodes in place of cells
 
 
-def _acts(edit: Edit) -> Iterator[Act]:
+def acts_of(edit: Edit) -> Iterator[Act]:
     yield from ((Kind.WRITE, *write) for write in edit.writes)
     yield from ((Kind.TOGGLE, node, field, 0) for node, field in edit.toggles)
     yield from ((Kind.MOVE, register, value, 0) for register, value in edit.moves)
@@ -34,13 +34,34 @@ _CELL_OPERANDS: dict[int, tuple[bool, ...]] = {
 }
 
 
+def spellings(sight: Sight, act: Act) -> Iterator[Effect]:
+    """The effects that make this act in this window. Several cells may hold one node."""
+    values = {NIL: NIL, TRUE: TRUE} | {opaque(r): opaque(r) for r in sight.layout.opaque}
+    for number, cell in enumerate(sight.layout.cells, 1):
+        if not cell.is_bit:
+            values[number] = sight.window.cells[number - 1]
+    choices = (
+        [operand for operand, held in values.items() if held == value] if is_cell else [value]
+        for value, is_cell in zip(act[1:], _CELL_OPERANDS[act[0]], strict=True)
+    )
+    return ((act[0], a, b, c) for a, b, c in product(*choices))
+
+
+def act_of(window: Window, effect: Effect) -> Act:
+    a, b, c = (
+        window.cells[operand - 1] if is_cell and operand > 0 else operand
+        for operand, is_cell in zip(effect[1:], _CELL_OPERANDS[effect[0]], strict=True)
+    )
+    return effect[0], a, b, c
+
+
 class Effects:
     """Few effects that between them make every edit, and where each is right or harmless."""
 
     def __init__(self, declaration: Declaration, rows: Sequence[tuple[Window, Edit]]) -> None:
         self._edits = [edit for _, edit in rows]
         self._sights = [Sight(declaration, window) for window, _ in rows]
-        self._acts = [dict.fromkeys(_acts(edit)) for edit in self._edits]
+        self._acts = [dict.fromkeys(acts_of(edit)) for edit in self._edits]
         self.makers: list[dict[Act, list[Effect]]] = [{a: [] for a in acts} for acts in self._acts]
         self.forbidden: dict[Effect, int] = {}
         self.on_nil: dict[Effect, int] = {}
@@ -48,27 +69,10 @@ class Effects:
         for row in sorted(range(len(rows)), key=lambda row: -len(self._sights[row].paths)):
             for act, makers in self.makers[row].items():
                 if not makers:
-                    self._adopt(max(self._spellings(row, act), key=self._gain))
-
-    def _spellings(self, row: int, act: Act) -> Iterator[Effect]:
-        sight = self._sights[row]
-        values = {NIL: NIL, TRUE: TRUE} | {opaque(r): opaque(r) for r in sight.layout.opaque}
-        for number, cell in enumerate(sight.layout.cells, 1):
-            if not cell.is_bit:
-                values[number] = sight.window.cells[number - 1]
-        choices = (
-            [operand for operand, held in values.items() if held == value] if is_cell else [value]
-            for value, is_cell in zip(act[1:], _CELL_OPERANDS[act[0]], strict=True)
-        )
-        return ((act[0], a, b, c) for a, b, c in product(*choices))
+                    self._adopt(max(spellings(self._sights[row], act), key=self._gain))
 
     def _act(self, row: int, effect: Effect) -> Act:
-        cells = self._sights[row].window.cells
-        a, b, c = (
-            cells[operand - 1] if is_cell and operand > 0 else operand
-            for operand, is_cell in zip(effect[1:], _CELL_OPERANDS[effect[0]], strict=True)
-        )
-        return effect[0], a, b, c
+        return act_of(self._sights[row].window, effect)
 
     def _gain(self, effect: Effect) -> int:
         return sum(made.get(self._act(row, effect)) == [] for row, made in enumerate(self.makers))

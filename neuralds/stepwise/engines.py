@@ -29,7 +29,7 @@ def network_policy(checkpoint: Checkpoint, device: str) -> Policy:
 def program_of(checkpoint: Checkpoint) -> Program:
     assert checkpoint.declaration is not None
     assert checkpoint.trees is not None
-    return Program(checkpoint.declaration, checkpoint.trees)
+    return Program(checkpoint.declaration, checkpoint.trees, checkpoint.highest)
 
 
 class NetworkEngine(MachineEngine):

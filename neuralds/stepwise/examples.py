@@ -26,8 +26,6 @@ def workload_traces(rule: Rule, seed: int) -> Iterator[Trace]:
 def traced_steps(rule: Rule, traces: Iterable[Trace]) -> Table:
     table: Table = {}
     for number, trace in enumerate(traces, 1):
-        if not isinstance(trace, Trace):
-            raise TypeError(f"traces must hold Trace objects, not {trace!r}: see Trace.load")
         if trace.declaration == rule.declaration:
             steps = {step: None for operation in trace for step in operation.steps}
         else:

@@ -5,7 +5,7 @@ written at the first place where nothing forbids it, and effects that hang on di
 trees of their own, one after the other, so that no shared branch is written twice.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
 from math import log
 
@@ -17,9 +17,11 @@ from neuralds.stepwise.trees import Kind, Line, check_trees
 
 Test = tuple[int, int, int]  # a line's kind and first two operands
 Rows = tuple[tuple[Window, Edit], ...]
+Grow = Callable[[Rows, list[int], int], Iterable[tuple[int, ...]]]  # also of the tasks and a depth
 
 
-def extract(declaration: Declaration, table: Table) -> tuple[Line, ...]:
+def extract(declaration: Declaration, table: Table, grow: Grow | None = None) -> tuple[Line, ...]:
+    """`grow` makes the lines of one phase and task, in another way than this file's."""
     lines: list[Line] = []
     for phase in range(len(declaration.phases)):
         groups = _group_tasks(table, phase)
@@ -28,7 +30,8 @@ def extract(declaration: Declaration, table: Table) -> tuple[Line, ...]:
                 lines.append(Line(phase, depth - 1, int(Kind.ELSE)))
             if depth < len(groups) - 1:
                 lines.append(Line(phase, depth, int(Kind.TASK), sum(1 << task for task in tasks)))
-            grown = _Grower(declaration, rows).lines(min(depth + 1, len(groups) - 1))
+            indent = min(depth + 1, len(groups) - 1)
+            grown = grow(rows, tasks, indent) if grow else _Grower(declaration, rows).lines(indent)
             lines += [Line(phase, *map(int, line)) for line in grown]
     check_trees(declaration, lines)
     return tuple(lines)
@@ -62,8 +65,8 @@ class _Grower:
                 if len(makers) == 1:
                     self._needed[makers[0]] |= 1 << row
         distinct: dict[int, Test] = {}
-        for test in _tests(declaration.layouts[windows[0].phase]):
-            holds = int("".join(str(int(_holds(test, w))) for w in reversed(windows)), 2)
+        for test in all_tests(declaration.layouts[windows[0].phase]):
+            holds = int("".join(str(int(passes(test, w))) for w in reversed(windows)), 2)
             if 0 < holds < self._everywhere:
                 distinct.setdefault(holds, test)
         self._holds = {test: holds for holds, test in distinct.items()}
@@ -161,7 +164,7 @@ class _Grower:
         return 1 - (entropy(rows & holds) + entropy(rows & ~holds)) / entropy(rows)
 
 
-def _tests(layout: Layout) -> list[Test]:
+def all_tests(layout: Layout) -> list[Test]:
     """Every test on a window, simplest first. Between them they tell any two of a task's apart."""
     cells = dict(enumerate(layout.cells, 1))
     nodes = [number for number, cell in cells.items() if not cell.is_bit]
@@ -177,7 +180,7 @@ def _tests(layout: Layout) -> list[Test]:
     ]
 
 
-def _holds(test: Test, window: Window) -> bool:
+def passes(test: Test, window: Window) -> bool:
     kind, a, b = test
     first, second = window.cells[a - 1], b and window.cells[b - 1]
     if kind == Kind.BELOW:

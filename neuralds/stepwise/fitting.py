@@ -24,7 +24,7 @@ def balanced(table: Table) -> Tensor:
 
 
 @contextmanager
-def _one_thread() -> Iterator[None]:
+def one_thread() -> Iterator[None]:
     """Tensors this small gain little from threads, and lose tenfold when the cores are busy."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
@@ -34,7 +34,7 @@ def _one_thread() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
-@_one_thread()
+@one_thread()
 def fit(
     network: StepwisePGN,
     table: Table,

@@ -23,14 +23,19 @@ from neuralds.stepwise.trees import Kind, Line
 
 
 class Program:
-    def __init__(self, declaration: Declaration, trees: Sequence[Line]) -> None:
-        self.declaration, self.trees = declaration, trees
+    """With `highest`, it is only for the keys that `INDEX_ORDERS` has under that name."""
+
+    def __init__(
+        self, declaration: Declaration, trees: Sequence[Line], highest: str | None = None
+    ) -> None:
+        self.declaration, self.trees, self.highest = declaration, trees, highest
         self._edits: dict[Window, Edit] = {}
 
     @cached_property
     def digest(self) -> str:
         """A hash of all that decides what the program does."""
-        return digest([{**self.declaration.to_json(), "name": None}, self.trees])
+        declaration = {**self.declaration.to_json(), "name": None}
+        return digest([declaration, self.trees, *filter(None, [self.highest])])
 
     def engine(self, keys: Keys | None) -> ProgramEngine:
         """The engine that serves it: its own, if it is shipped, and otherwise the interpreter."""
@@ -50,7 +55,7 @@ class Program:
 
     @cached_property
     def printer(self) -> Printer:
-        return Printer(self.declaration, self.trees)
+        return Printer(self.declaration, self.trees, self.highest)
 
     @cached_property
     def source(self) -> str:
@@ -74,7 +79,9 @@ class Program:
         sight, width = Sight(declaration, window), declaration.width
         # Real ids start at 2, to be told from True. Each opaque register gets a node of its own,
         # and slots that are out of view point at one more, so that any write to them shows.
-        values = [NIL, TRUE, *sight.paths, *map(opaque, sight.layout.opaque)]
+        ranked = window.order[:: -1 if self.highest == "first" else 1] if self.highest else ()
+        values = [NIL, TRUE, *dict.fromkeys((*ranked, *sight.paths))]
+        values += map(opaque, sight.layout.opaque)
         ids = {value: number for number, value in enumerate(values)}
         unseen = len(values)
         values.append(unseen)
@@ -116,7 +123,7 @@ class Program:
         return {x.phase for x in self.trees if x.kind == Kind.GOTO and x.a == x.phase}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Program, (self.declaration, self.trees)
+        return Program, (self.declaration, self.trees, self.highest)
 
     def __deepcopy__(self, memo: object) -> "Program":
         return self

@@ -15,6 +15,11 @@ _OWN_NAMES = (
     "heap keys paused task phase answer fuel advance start resume first second int"
     " NIL HALTED PAUSED WIDTH"
 )
+_BELOW = {
+    None: "{a} and {b} and keys.below({a}, {b})",
+    "first": "{a} > {b} > NIL",
+    "last": "NIL < {a} < {b}",
+}
 
 _HEADER = '''"""What the network of {name} does, extracted from its weights.
 
@@ -43,10 +48,15 @@ def resume(heap: Integers, keys: Keys, paused: Integers, fuel: int) -> int:
 
 
 class Printer:
-    """`order` lists the phases as the source numbers them."""
+    """`order` lists the phases as the source numbers them.
 
-    def __init__(self, declaration: Declaration, trees: Sequence[Line]) -> None:
-        self._declaration = declaration
+    Where the "first" or the "last" element ranks `highest`, keys are compared as node numbers.
+    """
+
+    def __init__(
+        self, declaration: Declaration, trees: Sequence[Line], highest: str | None = None
+    ) -> None:
+        self._declaration, self._below = declaration, _BELOW[highest]
         phases = range(len(declaration.phases))
         self._lines = [[line for line in trees if line.phase == phase] for phase in phases]
         self._next = [{x.a for x in lines if x.kind == Kind.GOTO} for lines in self._lines]
@@ -170,7 +180,7 @@ class Printer:
             case Kind.BIT:
                 return f"if {unless}{names[a]}:"
             case Kind.BELOW:
-                test = f"{names[a]} and {names[b]} and keys.below({names[a]}, {names[b]})"
+                test = self._below.format(a=names[a], b=names[b])
                 return f"if not ({test}):" if c else f"if {test}:"
             case Kind.TASK:
                 tasks = [name for task, name in enumerate(self._tasks) if a >> task & 1]

@@ -9,6 +9,7 @@ import torch
 from tqdm import tqdm
 
 from classical import Rule, Trace
+from classical.machine.declaration import Declaration
 from classical.machine.listing import Table, TooManyWindows, list_windows, listed_only
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
@@ -41,10 +42,29 @@ def train_stepwise(
     traced = traced_steps(rule, workload_traces(rule, seed) if traces is None else traces)
     for window in traced if listed else ():
         listed_only(rule, listed)(window)
+    checkpoint = fit_network(
+        rule.declaration, traced, listed, exact=certify, target=target, seed=seed, progress=progress
+    )
+    if not certify:
+        return checkpoint
+    certificate, trees = certify_checkpoint(checkpoint, {x: (edit,) for x, edit in listed.items()})
+    return replace(checkpoint, certificate=certificate, trees=trees)
 
+
+def fit_network(
+    declaration: Declaration,
+    traced: Table,
+    listed: Table,
+    *,
+    exact: bool,
+    target: torch.device,
+    seed: int,
+    progress: bool,
+) -> Checkpoint:
+    """Fit a new network to `traced`, if there is any, and then with `exact` to all of `listed`."""
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
-        network = StepwisePGN(rule.declaration).to(target)
+        network = StepwisePGN(declaration).to(target)
     generator = torch.Generator().manual_seed(seed)
     stages: list[dict[str, Any]] = []
 
@@ -65,8 +85,9 @@ def train_stepwise(
         stages.append({"stage": name, "batches": batches, "wrong": int((gaps <= 0).sum())})
         return gaps < REQUIRED_MARGIN
 
-    failing = stage("traces", traced, balanced(traced), _RATE)
-    while certify and failing.any():
+    first = traced or listed
+    failing = stage("traces" if traced else "the chosen edits", first, balanced(first), _RATE)
+    while exact and failing.any():
         if len(stages) > MAX_ROUNDS:
             raise VerificationError(
                 f"after {MAX_ROUNDS} rounds the network still fails on {int(failing.sum())} of "
@@ -82,11 +103,6 @@ def train_stepwise(
         "checked_windows": len(listed or traced),
         "stages": stages,
     }
-    declaration = rule.declaration
-    checkpoint = Checkpoint(
+    return Checkpoint(
         "stepwise", declaration.name, network.config, training, network.arrays(), declaration
     )
-    if not certify:
-        return checkpoint
-    certificate, trees = certify_checkpoint(checkpoint, listed)
-    return replace(checkpoint, certificate=certificate, trees=trees)

@@ -14,7 +14,7 @@ from classical.machine.listing import Table
 from classical.machine.running import Policy
 from classical.machine.window import Edit, Window
 from classical.runtime.engine import Engine
-from classical.runtime.keys import Keys
+from classical.runtime.keys import INDEX_ORDERS, Keys
 from classical.runtime.native import words_in
 from classical.runtime.priorities import Priorities
 from classical.runtime.program_engine import PAUSED, ProgramEngine
@@ -32,6 +32,7 @@ def check_whole_operations(program: Program, learned: Table) -> None:
     random = Random(0)
     for n in SIZES:
         for keys in _tied_keys(n, random):
+            keys = INDEX_ORDERS[program.highest]() if program.highest else keys
             _check_sequence(program, learned, n, keys, random)
 
 

@@ -7,14 +7,19 @@ import adapters
 from classical import DSU
 from neuralds import NeuralDSU
 
-made = {"classical": set(), "learned": set()}  # the test modules that asked for a structure
+MAKERS = {
+    "classical": DSU,
+    "learned": NeuralDSU.load,
+    "discovered": lambda: NeuralDSU.load("dsu-discovered"),
+}
+made = {name: set() for name in MAKERS}  # the test modules that asked for a structure
 
 
 @pytest.fixture(autouse=True, params=list(made))
 def ours(request, monkeypatch):
     def factory():
         made[request.param].add(request.module.__name__)
-        return DSU() if request.param == "classical" else NeuralDSU.load()
+        return MAKERS[request.param]()
 
     def on_ours(adapter):
         return lambda elements=None: adapter(elements, ds=factory())

@@ -25,6 +25,7 @@ STRUCTURES = {
     "DSU": DSU,
     "LinkCutTree": LinkCutTree,
     "NeuralDSU": neuralds.NeuralDSU.load,
+    "dsu-discovered": lambda: neuralds.NeuralDSU.load("dsu-discovered"),
     "NeuralLinkCutTree": neuralds.NeuralLinkCutTree.load,
 }
 
@@ -40,7 +41,7 @@ def test_the_installed_suites_pass(tmp_path):
     )
     assert result.returncode == 0, result.stdout + result.stderr
     for suite in SUITES:
-        for structure in "classical", "learned":
+        for structure in "classical", "learned", "discovered":
             assert f"{suite} ran on a {structure} structure" in result.stdout
 
 

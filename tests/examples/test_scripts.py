@@ -6,6 +6,8 @@ import pytest
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 EXPECTED = {
+    "discover_heap.py": ["against the specification", "sorts: True", "skew heap: ", "discovered: "],
+    "imitate_union_find.py": ["(100.0%)", "certified: True", "on 500 elements: True"],
     "kruskal_side_by_side.py": ["weight 105", "the same tree: True"],
     "online_mst.py": ["the same forest: True", "the weight of Kruskal's: True"],
     "teach_skew_heap.py": ["certified on", "heapq: True", "spanning tree: 105; networkx: 105"],

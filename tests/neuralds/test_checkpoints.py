@@ -29,7 +29,11 @@ def rewritten(path, change):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_shipped_models_are_small_and_say_how_they_were_made(name):
     assert (WEIGHTS / f"{name}.safetensors").stat().st_size < 2_000_000
-    assert Checkpoint.load(name).training["command"].startswith("neuralds train ")
+    assert (
+        Checkpoint.load(name)
+        .training["command"]
+        .startswith(("neuralds train ", "neuralds discover "))
+    )
 
 
 def test_missing_truncated_and_foreign_files_are_named(tmp_path):
@@ -53,6 +57,8 @@ def test_missing_truncated_and_foreign_files_are_named(tmp_path):
     [
         lambda m, t: m.update(version=99),
         lambda m, t: m.update(family="other"),
+        lambda m, t: m.update(highest="middle"),
+        lambda m, t: m["certificate"].update(kind="hearsay"),
         lambda m, t: m.pop("config"),
         lambda m, t: m.update(certificate={"windows": 1}),
         lambda m, t: m["declaration"].update(name='"""\nprint(1)'),

@@ -174,8 +174,9 @@ def test_the_papers_model_is_caught(tmp_path):
     assert not output.exists()
 
 
-def test_public_graphs(data):
+@pytest.mark.parametrize("model", ["dsu", "dsu-discovered"])
+def test_public_graphs(data, model):
     for name, expected in json.loads((data / "graphs/expected.json").read_text()).items():
-        result = run(data / "graphs" / name, "--json")
+        result = run(data / "graphs" / name, "--json", "--model", model)
         assert result.exit_code == 0
         assert figures(result) == pytest.approx(list(expected.values()), rel=1e-12), name

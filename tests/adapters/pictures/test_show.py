@@ -53,7 +53,8 @@ def test_frames_hold_the_models_own_pointers_and_attention(model):
         for node in frame.reading.written:
             attended = choices(attention)[f"{node}.parent"]
             assert frame.learned.parents[node] == (node if attended == "nil" else int(attended))
-        assert frame.learned == frame.classical or not played.certified
+        assert frame.comparable == (model != "dsu-discovered")
+        assert frame.learned == frame.classical or not (played.certified and frame.comparable)
 
 
 def ask(structure, call):

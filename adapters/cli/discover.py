@@ -1,0 +1,71 @@
+"""`neuralds discover`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import neuralds
+from adapters.cli.options import Device, ModelOutput, Seed, load_traces
+from classical.atomic import check_destination
+from neuralds.training import ROUNDS, SIZE
+
+
+def discover(
+    specification: Annotated[str, typer.Argument(help="dsu-spec.")],
+    output: ModelOutput,
+    traces: Annotated[
+        list[Path] | None,
+        typer.Option(help="The workload: a trace or a folder; repeatable.  [default: a mix]"),
+    ] = None,
+    rounds: Annotated[int, typer.Option(min=1, help="Of each of the four searches.")] = ROUNDS,
+    n: Annotated[int, typer.Option("--n", help="The elements that a round plays on.")] = SIZE,
+    log: Annotated[
+        Path | None, typer.Option(help="Gets each round's cost.  [default: OUTPUT.log]")
+    ] = None,
+    device: Device = "auto",
+    seed: Seed = 0,
+) -> None:
+    """Find a cheap algorithm that a specification allows, with no teacher, and save it."""
+    check_destination(output)
+    log = log or output.with_name(f"{output.name}.log")
+    if log.resolve() in [path.resolve() for path in (output, *(traces or ()))]:
+        raise ValueError(f"--log {log} would replace the model or a trace; choose another name")
+    model = neuralds.discover(
+        specification,
+        traces=load_traces(traces),
+        rounds=rounds,
+        n=n,
+        log=log,
+        device=device,
+        seed=seed,
+        progress=True,
+    )
+    model.save(output)
+    assert model.certificate is not None
+    typer.echo("\n".join(_report(model.training)))
+    typer.echo(
+        f"\nwrote {output}: certified with margin {model.certificate.margin:.2f}, "
+        f"and ranks the {model.highest} element highest\nwrote {log}"
+    )
+
+
+def _report(training: dict[str, Any]) -> Iterator[str]:
+    for number, search in enumerate(training["searches"], 1):
+        yield f"search {number}, with the {search['highest']} highest: cost {search['cost']:.3f}"
+    yield f"the best one, simplified: cost {training['cost']:.3f}\n"
+    costs = training["costs"]
+    width, names = max(map(len, costs)), list(next(iter(costs.values())))
+    yield "   ".join(["accesses a call".ljust(width), *(name.rjust(5) for name in names)])
+    for workload, row in costs.items():
+        cells = (f"{row[name]:{max(len(name), 5)}.2f}" for name in names)
+        yield "   ".join([workload.ljust(width), *cells])
+    growth = training["growth"]
+    yield f"\n{growth['inputs']} ordered inputs, from n = " + " to ".join(
+        f"{n:,}" for n in growth["sizes"]
+    )
+    yield "the worst cost: {:.1f} to {:.1f}".format(*growth["worst"])
+    yield "the worst growth: {:.1f} to {:.1f}, on {}".format(
+        *growth["steepest_costs"], growth["steepest"]
+    )

@@ -1,0 +1,127 @@
+"""`dsu-discovered` beside three known union-finds: accesses, time, memory and growth."""
+
+import os
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from statistics import geometric_mean
+from typing import Any
+
+import numpy as np
+
+from adapters import read_graph
+from benchmarks.measure import Row, at_most, race
+from classical import DSU
+from classical.dsu.calls import UnionFindCalls
+from classical.kernels.textbook import BySizeKernel, RemKernel
+from classical.rules.dsu_spec import dsu_spec
+from classical.runtime.elements import collect
+from neuralds import NeuralDSU
+from neuralds.checkpoint import Checkpoint
+from neuralds.discovery.arena import Arena, Calls
+from neuralds.discovery.known import counted, known_costs
+from neuralds.discovery.options import Options, Picks
+from neuralds.discovery.set_problem import SetWorkload, worst_growth
+from neuralds.discovery.set_workloads import CONNECTED, FIND, UNION, WORKLOADS, calls
+from neuralds.discovery.tables import Tables
+from neuralds.stepwise.engines import program_of
+
+MODEL = "dsu-discovered"
+SEEDS = range(10**6, 10**6 + 5)  # of the workloads; no training has used them
+LIMITS = {"random": 0.95, "grid": 0.95}  # of the best known cost; 1.01 for the others
+UNIONS_ONLY = ("random", "grid", "raster", "growth")
+BATCH = 10_000
+MAKERS: dict[str, Callable[[int], Any]] = {
+    "DSU": DSU,
+    "by size": lambda n: UnionFindCalls(collect(n), BySizeKernel()),
+    "Rem's": lambda n: UnionFindCalls(collect(n), RemKernel()),
+    "discovered": partial(NeuralDSU.load, MODEL),
+}
+
+
+def costs(episode: Calls) -> list[float]:
+    """Of the three known ones and the model, each as plain Python on one heap that counts."""
+    start = program_of(Checkpoint.load(MODEL)).functions["start"]
+    own = counted(lambda heap, *call: start(heap, None, None, -1, *call), episode)
+    return [*known_costs(episode).values(), own]
+
+
+def accesses_row(work: str, counts: Any, limit: float) -> Row:
+    detail = ", ".join(f"{count:.2f}" for count in counts)
+    ratio = counts[-1] / min(counts[:-1])
+    return Row(f"accesses, {work}", f"{ratio:.3f}x ({detail})", f"at most {limit}x", ratio <= limit)
+
+
+def accesses() -> Iterator[Row]:
+    for name, workload in WORKLOADS.items():
+        counts = [costs(workload(250_000, np.random.default_rng(seed))) for seed in SEEDS]
+        yield accesses_row(workload.description, np.mean(counts, axis=0), LIMITS.get(name, 1.01))
+    if "NEURALDS_DATA" in os.environ:
+        for path in sorted(Path(os.environ["NEURALDS_DATA"], "graphs").iterdir()):
+            if path.suffix not in (".md", ".json"):
+                graph = read_graph(path)
+                order = np.argsort(graph.w, kind="stable")
+                episode = Calls(graph.n, calls(UNION, graph.u[order], graph.v[order]))
+                yield accesses_row(path.name, costs(episode), 1.01)
+
+
+def batches(episode: Calls) -> list[tuple[str, Any]]:
+    """A batch has one kind of call, so mixed calls are sorted by kind within each 10,000."""
+    rows = episode.rows
+    mixed = len(np.unique(rows[:, 0])) > 1
+    found = []
+    for piece in np.array_split(rows, len(rows) // BATCH) if mixed else [rows]:
+        for code, call in ((UNION, "union"), (CONNECTED, "connected"), (FIND, "find")):
+            us, vs = (piece[piece[:, 0] == code, side] - 1 for side in (1, 2))
+            found += [(f"{call}_many", (us,) if code == FIND else (us, vs))] * bool(len(us))
+    return found
+
+
+def play(work: list[tuple[str, Any]], ds: Any) -> None:
+    for call, arguments in work:
+        getattr(ds, call)(*arguments)
+
+
+def times(n: int = 10**6) -> Iterator[Row]:
+    ratios = {}
+    for name, workload in WORKLOADS.items():
+        episode = workload(n, np.random.default_rng(SEEDS[0]))
+        work = partial(play, batches(episode))
+        taken = race({who: (work, partial(make, n)) for who, make in MAKERS.items()}, 15)
+        ratios[name] = [seconds / taken["DSU"] for seconds in taken.values()]
+        detail = ", ".join(f"{1e9 * x / len(episode.rows):.1f}" for x in taken.values())
+        yield Row(f"time, {workload.description}", f"{ratios[name][-1]:.2f}x ({detail} ns)")
+    _, size, rem, own = map(geometric_mean, zip(*map(ratios.get, UNIONS_ONLY), strict=True))
+    detail = f"by size {size:.2f}x, Rem's {rem:.2f}x"
+    yield at_most("time, geometric mean of the four with unions alone", own, 0.85, detail)
+
+
+def memory(n: int = 10**7) -> Row:
+    NeuralDSU.load(MODEL)  # loading the model is not the structure's memory
+    tracemalloc.start()
+    ds = NeuralDSU.load(MODEL, n)
+    ds.union_many(np.arange(n - 1), np.arange(1, n))
+    size = tracemalloc.get_traced_memory()[0] / n
+    tracemalloc.stop()
+    return Row("bytes an element, n = 10^7", f"{size:.1f}", "4", round(size, 1) <= 4)
+
+
+def arena_and_policy(model: Any) -> tuple[Arena, Picks]:
+    checkpoint, options = Checkpoint.load(model), Options(dsu_spec)
+    edit = program_of(checkpoint).edit
+    within = [edits.index(edit(window)) for window, edits in options.allowed.items()]
+    arena = Arena(Tables(options), SetWorkload(None, 1000).draw, 1000, checkpoint.highest)
+    return arena, options.starts + within
+
+
+def growth() -> Iterator[Row]:
+    found = worst_growth(*arena_and_policy(MODEL), (10**3, 10**5))
+    for what, key in (("the worst cost", "worst"), ("the steepest one", "steepest_costs")):
+        small, large = found[key]
+        work = f"{found['inputs']} ordered inputs, {what}: n = 10^5 / n = 10^3"
+        yield at_most(work, large / small, 2, f"{large:.1f}, {small:.1f}")
+
+
+def run() -> list[Row]:
+    return [*accesses(), *times(), memory(), *growth()]

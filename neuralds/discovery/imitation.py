@@ -1,0 +1,159 @@
+"""Learning to leave the pointers that someone's code leaves, from traces that hold no steps."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from tqdm import tqdm, trange
+
+from classical import Rule, Trace
+from classical.machine.declaration import Declaration
+from classical.runtime.keys import INDEX_ORDERS, Keys
+from neuralds.checkpoint import Checkpoint
+from neuralds.device import pick_device
+from neuralds.discovery.options import Options, Picks
+from neuralds.discovery.paths import (
+    Call,
+    Paths,
+    check_operations,
+    leaves_same_pointers,
+    traced_calls,
+)
+from neuralds.discovery.policy_model import policy_model
+from neuralds.discovery.scorer import Features, Scorer
+from neuralds.discovery.simplifying import groups_of
+from neuralds.stepwise.fitting import one_thread
+
+MAX_CALLS = 100_000  # the later ones are not used
+HELD_OUT = 0.1
+_ROUNDS = 400
+_RATE = 1e-2
+_CALL_PRICE = 10  # in leaves of the program, of a traced step that it would not take
+
+
+@one_thread()
+def imitate(
+    rule: Rule, traces: Sequence[Trace], *, device: str, seed: int, progress: bool
+) -> Checkpoint:
+    target, declaration = pick_device(device), rule.declaration
+    _check(declaration, traces)
+    highest = _order(declaration, traces)
+    options, total = Options(rule), min(sum(map(len, traces)), MAX_CALLS)
+    held_out = set(np.random.default_rng(seed).permutation(total)[: int(HELD_OUT * total)].tolist())
+
+    paths, faults = Paths(options), Counter[str]()
+    calls = tqdm(_calls(traces, highest), "traces", total, unit="call", disable=not progress)
+    for number, call in enumerate(calls):
+        if number not in held_out and not paths.add(call):
+            faults["falls" if declaration.keyed and _falls(call) else "other"] += 1
+    scorer = Scorer(Features(options, target), seed)
+    picks, visits = _likeliest(scorer, paths, progress)
+
+    policy = options.table(picks).__getitem__
+    same = [
+        leaves_same_pointers(declaration, policy, call)
+        for number, call in enumerate(_calls(traces, highest))
+        if number in held_out
+    ]
+    share = sum(same) / len(same) if same else None
+    reasons = _reasons(declaration.name, share, faults, total - len(same), highest)
+    findings = {
+        "same_pointers": share,
+        "held_out_calls": len(same),
+        "explanation": " ".join([_score(share, len(same)), *reasons]),
+    }
+    return policy_model(
+        options, picks, visits, highest, findings, target=target, seed=seed, progress=progress
+    )
+
+
+def _likeliest(scorer: Scorer, paths: Paths, progress: bool) -> tuple[Picks, NDArray[np.float64]]:
+    """The policy, and its steps a call in each window, by expectation-maximisation."""
+    options, expect = scorer.features.options, paths.expectation()
+    optimiser = torch.optim.Adam(scorer.parameters(), _RATE)
+    for done in trange(_ROUNDS if len(paths) else 0, desc="imitating", disable=not progress):
+        logs = scorer()
+        # Many ways leave the same pointers. Sharpening makes the network settle on one.
+        sharpness = 1 + 2 * max(0, done / _ROUNDS - 0.3)
+        taken = expect(np.exp(sharpness * logs.detach().cpu().double().numpy()))
+        # Rare windows count for more than their share, since longer paths meet them more often.
+        weights = taken / np.sqrt(np.bincount(options.owners, taken)[options.owners] + 1e-9)
+        optimiser.zero_grad()
+        torch.autograd.backward(-logs.new_tensor(weights / weights.sum()) @ logs)
+        optimiser.step()
+    picks = scorer.policy()
+    # Where the traces say nothing, take whatever makes the shortest program.
+    taken = expect(np.where(np.isin(np.arange(len(options.edits)), picks), 1, 1e-9))
+    met = np.bincount(options.owners, taken)
+    visits = met / max(len(paths), 1)
+    for group in groups_of(options):
+        picks, _ = group.simplest(picks, _CALL_PRICE * (met[options.owners] - taken), visits)
+    return picks, visits
+
+
+def _check(declaration: Declaration, traces: Sequence[Trace]) -> None:
+    if declaration.heap_shape != (1, (0,)):
+        raise ValueError(
+            f"{declaration.name} cannot imitate traces, which hold each element's parent alone: "
+            "that needs one slot, in `loops`, and no bits. Use `discover`"
+        )
+    for number, trace in enumerate(traces, 1):
+        if not trace.fresh:
+            raise ValueError(
+                f"trace {number} began on a structure in use, so its pointers are not known: "
+                "start recording before the first union"
+            )
+        check_operations(declaration, trace, number)
+    if len({trace.link_priorities is None for trace in traces}) > 1:
+        raise ValueError("some of the traces have priorities and some have none")
+
+
+def _order(declaration: Declaration, traces: Sequence[Trace]) -> str | None:
+    """The order by insertion that most traced pointers rise in. None where priorities decide."""
+    if traces[0].link_priorities or not declaration.keyed:
+        return None
+    return min(INDEX_ORDERS, key=lambda order: sum(map(_falls, _calls(traces, order))))
+
+
+def _calls(traces: Sequence[Trace], highest: str | None) -> Iterator[Call]:
+    keys = INDEX_ORDERS[highest]() if highest else Keys()
+    calls = (x for trace in traces for x in traced_calls(trace, trace.link_priorities or keys))
+    return islice(calls, MAX_CALLS)
+
+
+def _falls(call: Call) -> bool:
+    return any(call.keys.below(parent, node) for node, parent in call.after.items())
+
+
+def _score(share: float | None, held_out: int) -> str:
+    if share is None:
+        return "The traces have too few calls to hold any out, so the likeness is not measured."
+    same = round(share * held_out)
+    return (
+        f"The model leaves the traced code's pointers on {same:,} of {held_out:,} held-out calls "
+        f"({share:.1%})."
+    )
+
+
+def _reasons(
+    name: str, share: float | None, faults: Counter[str], calls: int, highest: str | None
+) -> Iterator[str]:
+    if faults["falls"]:
+        order = f"index, the {highest} highest" if highest else "priority"
+        yield (
+            f"In {faults['falls']:,} of the other {calls:,} calls the code points an element at "
+            f"one that ranks lower by {order}. {name} links by one fixed order of the elements, so "
+            "it cannot follow code that links by size, by rank or by the order of the arguments."
+        )
+    elif faults["other"]:
+        yield (
+            f"In {faults['other']:,} of the other {calls:,} calls no sequence of the edits that "
+            f"{name} allows leaves the code's pointers. It can neither go over a path twice, as "
+            "full compression does, nor climb one without shortening it."
+        )
+    elif share != 1:
+        yield "More traces may help, unless the code decides by something other than its pointers."
+    yield "Its answers are right whatever the share."

@@ -1,0 +1,28 @@
+"""Each round's cost, on a progress bar and in a file."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import TextIO
+
+from tqdm import tqdm
+
+
+class Log:
+    def __init__(self, file: TextIO, progress: bool) -> None:
+        self._file, self._progress = file, progress
+
+    @contextmanager
+    def stage(self, name: str, rounds: int) -> Iterator[Callable[[float], None]]:
+        """Gives a function to call with the cost of each round."""
+        numbers = count(1)
+
+        def note(cost: float) -> None:
+            line = {"stage": name, "round": next(numbers), "cost": cost}
+            print(json.dumps(line), file=self._file, flush=True)
+            bar.set_postfix_str(f"cost {cost:.3f}", refresh=False)
+            bar.update()
+
+        with tqdm(total=rounds, desc=name, unit="round", disable=not self._progress) as bar:
+            yield note

@@ -1,0 +1,40 @@
+"""From a policy to a model: the ordinary stepwise network, fitted to its edits and certified.
+
+The scorer needs the specification's list of edits at every step. This network needs nothing.
+"""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from neuralds.checkpoint import Checkpoint
+from neuralds.discovery.options import Options, Picks
+from neuralds.stepwise.cases import extract_cases
+from neuralds.stepwise.certificate import certify_checkpoint
+from neuralds.stepwise.training import fit_network
+
+
+def policy_model(
+    options: Options,
+    picks: Picks,
+    visits: NDArray[np.float64],
+    highest: str | None,
+    findings: dict[str, Any],
+    *,
+    target: torch.device,
+    seed: int,
+    progress: bool,
+) -> Checkpoint:
+    """`visits` has each window's steps a call, so that the program tests for the usual first."""
+    table = options.table(picks)
+    checkpoint = fit_network(
+        options.declaration, {}, table, exact=True, target=target, seed=seed, progress=progress
+    )
+    checkpoint = replace(checkpoint, training=checkpoint.training | findings, highest=highest)
+    extractor = partial(extract_cases, visits=dict(zip(table, visits.tolist(), strict=True)))
+    certificate, trees = certify_checkpoint(checkpoint, options.allowed, extractor)
+    return replace(checkpoint, certificate=certificate, trees=trees)

@@ -1,0 +1,43 @@
+"""Training the scorer on cost alone, by the policy gradient."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from numpy.random import Generator
+
+from neuralds.discovery.arena import Arena
+from neuralds.discovery.scorer import Scorer
+
+POLICIES = 16  # a round
+_RATE = 3e-3
+_CURIOSITY = 0.04  # the entropy bonus at the start
+_CURIOUS_SHARE = 0.85  # of the rounds, over which it fades
+
+
+def learn_from_cost(
+    scorer: Scorer, arena: Arena, rounds: int, random: Generator, log: Callable[[float], object]
+) -> None:
+    """Each round draws whole policies, plays them on the same fresh episodes, and favours the
+    choices of the cheaper ones. `log` gets each round's mean cost."""
+    options = scorer.features.options
+    optimiser = torch.optim.Adam(scorer.parameters(), _RATE)
+    for done in range(rounds):
+        logs = scorer()
+        policies = options.draw(logs.detach().exp().cpu().numpy(), POLICIES, random)
+        episodes = arena.draw(arena.size, random)
+        outcomes = [arena.play(picks, episodes) for picks in policies]
+        costs = np.array([outcome.log_costs for outcome in outcomes])  # [policy, episode]
+        met = np.array([outcome.visits > 0 for outcome in outcomes])  # [policy, episode, window]
+        weights = outcomes[0].weights
+        advantages = (costs.mean(axis=0) - costs) / (3.5 * costs.std(axis=0) @ weights + 1e-6)
+        # A choice gets no credit for an episode that never came to its window.
+        credit = np.einsum("pe,e,pew->pw", advantages, weights, met) / POLICIES
+        credit = np.bincount(policies.ravel(), credit.ravel(), len(options.edits))
+        curiosity = _CURIOSITY * max(0, 1 - done / (_CURIOUS_SHARE * rounds)) ** 2
+        curiosities = curiosity * met.any(axis=1).mean(axis=0)[options.owners]
+        gain = (logs.new_tensor(credit) - logs.new_tensor(curiosities) * logs.exp()) @ logs
+        optimiser.zero_grad()
+        torch.autograd.backward(-gain)
+        optimiser.step()
+        log(float(np.mean([outcome.cost for outcome in outcomes])))

@@ -1,0 +1,169 @@
+"""The engine that tries policies out: it looks each window up, and counts what an operation costs.
+
+It serves no model. A search runs tens of thousands of policies, and has no time to extract a
+program for each.
+"""
+
+from typing import Any
+
+import cython
+import numpy as np
+
+from classical.machine.declaration import RuleError
+from classical.machine.running import look, step_budget
+from classical.machine.window import HALT, KEEP, Sight
+from classical.runtime.block import Block
+from classical.runtime.engine import Engine
+from classical.runtime.keys import Keys
+from classical.runtime.native import Integers
+from neuralds.discovery.tables import TRUE_PLACE, Tables
+
+if not cython.compiled:
+    from classical.runtime.native import check_signals, integers_in
+
+# The underscored names are C numbers.
+_HALT, _KEEP, _TRUE = HALT, KEEP, TRUE_PLACE
+_ROOM = 128  # for each of the four parts of the scratch space
+
+
+class TableEngine(Engine):
+    """`cost` adds up the distinct cells that each operation reads, and the writes that change one.
+
+    `visits` counts the steps taken in each window.
+    """
+
+    def __init__(self, tables: Tables, picks: Any, keys: Keys | None) -> None:
+        options = tables.options
+        declaration = options.declaration
+        Engine.__init__(self, tuple(declaration.operations), declaration, keys)
+        picks = np.array(picks, dtype=np.int64)
+        if picks.shape != options.starts.shape or (picks < 0).any():
+            raise ValueError("a policy needs an option for each window")
+        if (options.owners[picks] != np.arange(len(picks))).any():
+            raise ValueError("a policy must pick among each window's own options")
+        self.description = declaration.name
+        self.visits = np.zeros(len(picks), dtype=np.int64)
+        self.cost = self.calls = 0
+        self._arrays = tables.layouts, tables.edits, tables.trie, picks
+        self._layouts, self._edits = integers_in(tables.layouts), integers_in(tables.edits)
+        self._trie, self._picks = integers_in(tables.trie), integers_in(picks)
+        self._visits = integers_in(self.visits)
+        self._scratch = Block(8, 4 * _ROOM)  # values, cells, compared nodes, registers
+        self._read_in = Block(8 * declaration.width)  # for each cell, the call that last read it
+        self._registers = len(declaration.registers)
+
+    def grow(self, rows: int) -> None:
+        self._read_in.reserve(rows)
+        Engine.grow(self, rows)
+        self._budget = step_budget(rows)
+
+    def play(self, calls: Any, limit: int) -> None:
+        """Run rows of (code, first node, second node). Stop early once the cost is over `limit`."""
+        calls = np.ascontiguousarray(calls, dtype=np.int64).reshape(-1, 3)
+        rows, operations = integers_in(calls), len(self.operations)
+        for i in range(len(calls)):
+            code, first, second = rows[3 * i], rows[3 * i + 1], rows[3 * i + 2]
+            if not (0 <= code < operations and min(first, second) >= 0):
+                raise IndexError(f"call {i} is malformed")
+            if max(first, second) >= self.heap.rows:
+                raise IndexError(f"the nodes of call {i} are not both in the structure")
+            self.run(code, first, second)
+            if self.cost > limit:
+                break
+            check_signals()
+
+    def run(self, code: int, first: int, second: int) -> int:
+        scratch = self._scratch.integers
+        for register in range(self._registers):
+            scratch[3 * _ROOM + register] = 0
+        scratch[3 * _ROOM], scratch[3 * _ROOM + 1], scratch[_TRUE] = first, second, 1
+        self.calls += 1
+        phase, task = 0, code
+        for _ in range(self._budget):
+            window = self._look(scratch, phase, task)
+            self._visits[window] += 1
+            row = self._edits[self._picks[window]]
+            self._apply(scratch, row)
+            phase = self._edits[row]
+            if phase == _HALT:
+                return scratch[self._edits[row + 2]]
+            if self._edits[row + 1] != _KEEP:
+                task = self._edits[row + 1]
+        raise RuleError(
+            f"{self.description} allows choices with which {self.operations[code]} does not "
+            f"halt within {self._budget:,} steps; rule them out with `require`"
+        )
+
+    def _look(self, scratch: Integers, phase: int, task: int) -> int:
+        """The window's number. Its nodes go to the start of `scratch`."""
+        layouts, trie, read_in = self._layouts, self._trie, self._read_in.integers
+        heap, width = self.heap.words, self.heap.width
+        at = layouts[phase]
+        cells, compared = layouts[at + 1], layouts[at + 2]
+        branch = trie[1 + trie[0] + phase]
+        branch = trie[1 + branch + task * layouts[at]]
+        at += 3
+        seen = 1
+        for cell in range(cells):
+            base, field = layouts[at], layouts[at + 1]
+            if base < 0:
+                value = scratch[3 * _ROOM + field]
+            else:
+                holder = scratch[scratch[_ROOM + base]]
+                position = width * holder + field
+                value = heap[position]
+                self.cost += (holder != 0) & (read_in[position] != self.calls)
+                read_in[position] = self.calls
+            digit = value
+            if not layouts[at + 2]:
+                scratch[seen] = value
+                digit = seen
+                for known in range(seen):
+                    digit = known if scratch[known] == value else digit
+                seen += digit == seen
+            scratch[_ROOM + cell] = digit
+            branch = trie[1 + branch + digit]
+            at += 3
+        ranked, one = 0, 1
+        done = one  # a bit for nil, and for each node that is ranked
+        for i in range(compared):
+            digit = scratch[_ROOM + layouts[at + i]]
+            if not done >> digit & 1:
+                done |= one << digit
+                node, rank = scratch[digit], 0
+                for earlier in range(ranked):
+                    rank += self.keys.below(scratch[2 * _ROOM + earlier], node)
+                scratch[2 * _ROOM + ranked] = node
+                ranked += 1
+                branch = trie[1 + branch + rank]
+        if not branch:
+            self._refuse(phase, task)
+        return branch - 1
+
+    def _apply(self, scratch: Integers, row: int) -> None:
+        edits, heap, width = self._edits, self.heap.words, self.heap.width
+        for register in range(self._registers):
+            scratch[_TRUE + 1 + register] = scratch[3 * _ROOM + register]
+        at = row + 6
+        for _ in range(edits[row + 3]):
+            position, value = width * scratch[edits[at]] + edits[at + 1], scratch[edits[at + 2]]
+            self.cost += heap[position] != value
+            heap[position] = value
+            at += 3
+        for _ in range(edits[row + 4]):
+            heap[width * scratch[edits[at]] + edits[at + 1]] ^= 1
+            self.cost += 1
+            at += 2
+        for _ in range(edits[row + 5]):
+            scratch[3 * _ROOM + edits[at]] = scratch[edits[at + 1]]
+            at += 2
+
+    def _refuse(self, phase: int, task: int) -> None:
+        registers = [self._scratch.integers[3 * _ROOM + i] for i in range(self._registers)]
+        columns = self.journal().columns()
+        assert self.declaration is not None
+        window, _ = look(self.declaration, phase, task, registers, columns, self.keys)
+        raise RuleError(
+            f"a run of {self.description} met a window that its invariant or a `require` "
+            f"rejects ({Sight(self.declaration, window)})"
+        )

@@ -1,0 +1,78 @@
+"""A specification as arrays of numbers, for the engine in table_engine.py."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classical.machine.declaration import MAX_NAMES, Declaration, Layout
+from classical.machine.window import Edit, Window
+from neuralds.discovery.options import Options
+
+# A step's values lie in one array: nil and the window's nodes, then True, and then what the
+# registers held before the step.
+TRUE_PLACE = MAX_NAMES + 2
+
+
+class Tables:
+    """A specification's windows as a trie, and its options as rows of numbers."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        declaration = options.declaration
+        self.layouts = _packed([_layout_row(layout) for layout in declaration.layouts])
+        self.edits = _packed([_edit_row(edit) for edit in options.edits])
+        self.trie = _trie(declaration, options.windows)
+
+
+def _flat(rows: Iterable[Iterable[int]]) -> list[int]:
+    return [int(x) for row in rows for x in row]
+
+
+def _layout_row(layout: Layout) -> list[int]:
+    """Whether it sees the task, the lengths of two lists, the cells, and which are compared."""
+    cells = _flat((cell.base, cell.field, cell.is_bit) for cell in layout.cells)
+    return [layout.sees_task, len(layout.cells), len(layout.compared), *cells, *layout.compared]
+
+
+def _edit_row(edit: Edit) -> list[int]:
+    """Control, the lengths of three lists, and then the writes, toggles and moves."""
+
+    def place(value: int) -> int:
+        return value if value >= 0 else TRUE_PLACE - 1 - value
+
+    row = [edit.phase, edit.task, place(edit.answer)]
+    row += [len(edit.writes), len(edit.toggles), len(edit.moves)]
+    row += _flat((node, field, place(value)) for node, field, value in edit.writes)
+    return row + _flat(edit.toggles) + _flat((r, place(value)) for r, value in edit.moves)
+
+
+def _packed(rows: list[list[int]]) -> NDArray[np.int64]:
+    """Where each row starts, and then the rows."""
+    starts = len(rows) + np.cumsum([0, *map(len, rows[:-1])])
+    return np.array([*starts, *_flat(rows)], dtype=np.int64)
+
+
+def _trie(declaration: Declaration, windows: list[Window]) -> NDArray[np.int64]:
+    """A branch is a run of entries, one for each next digit. The last digit gives a window, from 1.
+
+    The digits are the phase, the task, each cell, and each compared node's rank among the ones
+    before it. All that is not listed leads into the first branch, which is full of zeros.
+    Before the branches stands their length.
+    """
+    most_cells = max(len(layout.cells) for layout in declaration.layouts)
+    fan = max(len(declaration.phases), len(declaration.tasks), most_cells + 1, 2)
+    entries = [0] * (2 * fan)
+    for number, window in enumerate(windows):
+        compared = [window.cells[i] for i in declaration.layouts[window.phase].compared]
+        ranks = [window.order.index(node) for node in dict.fromkeys(compared) if node]
+        digits = [window.phase, max(window.task, 0), *window.cells]
+        digits += [sum(x < rank for x in ranks[:i]) for i, rank in enumerate(ranks)]
+        branch = fan
+        for digit in digits[:-1]:
+            if not entries[branch + digit]:
+                entries[branch + digit] = len(entries)
+                entries += [0] * fan
+            branch = entries[branch + digit]
+        entries[branch + digits[-1]] = number + 1
+    return np.array([fan, *entries], dtype=np.int64)

@@ -1,0 +1,146 @@
+"""The engine that plays policies, and the three ways that accesses are counted."""
+
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+import pytest
+
+from benchmarks.discovered import MAKERS, arena_and_policy, batches, costs
+from classical import DSU, Rule, RuleError, Stepped
+from classical.machine.engine import MachineEngine
+from classical.rules import RULES
+from classical.runtime.declared_calls import DeclaredCalls
+from classical.runtime.keys import INDEX_ORDERS
+from classical.runtime.structure import core_of
+from neuralds.checkpoint import Checkpoint
+from neuralds.discovery.arena import Arena, Calls, Script
+from neuralds.discovery.known import known_costs
+from neuralds.discovery.options import Options
+from neuralds.discovery.set_problem import GROWTH_LIMIT, ordered_costs
+from neuralds.discovery.set_workloads import CONNECTED, FIND, UNION, WORKLOADS, calls
+from neuralds.discovery.table_engine import TableEngine
+from neuralds.discovery.tables import Tables
+from neuralds.stepwise.engines import program_of
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    return arena_and_policy("dsu-discovered")
+
+
+@pytest.mark.parametrize("highest", INDEX_ORDERS)
+@pytest.mark.parametrize("seed", range(3))
+def test_any_policy_plays_as_on_the_machine_and_answers_rightly(shipped, highest, seed):
+    arena, random = replace(shipped[0], highest=highest), np.random.default_rng(seed)
+    options = arena.tables.options
+    picks = options.starts + random.integers(options.counts)
+    table = options.table(picks)
+
+    class Machine(MachineEngine):
+        def policy(self):
+            return table.__getitem__
+
+    engines = arena.engine(picks), Machine(options.declaration, INDEX_ORDERS[highest]())
+    fast, slow, twin = *(DeclaredCalls(60, engine) for engine in engines), DSU(60)
+    for name in random.choice(["union", "connected", "find"], 300).tolist():
+        elements = random.integers(60, size=1 + (name != "find")).tolist()
+        answer = fast.call(name, *elements)
+        assert answer == slow.call(name, *elements)
+        if name == "find":
+            assert answer == {"first": min, "last": max}[highest](twin.members(*elements))
+        else:
+            assert answer == getattr(twin, name)(*elements)
+        assert fast.pointers().tolist() == slow.pointers().tolist()
+
+
+def test_a_rule_with_bits_tasks_and_keys_plays_as_on_the_machine():
+    rule = RULES["lct-max"]
+    options = Options(rule)
+    structures = (
+        Stepped(rule, 20),
+        DeclaredCalls(20, TableEngine(Tables(options), options.starts, None)),
+    )
+    for structure in structures:
+        rule.workload(structure, Random(1))
+    slow, fast = (core_of(structure).engine.heap.table(20) for structure in structures)
+    assert slow.any()
+    assert (slow == fast).all()
+
+
+@pytest.mark.parametrize("name", WORKLOADS)
+def test_the_search_the_interpreter_and_the_benchmark_count_alike(shipped, name):
+    arena, picks = shipped
+    episode = WORKLOADS[name](300, np.random.default_rng(0))
+    program = program_of(Checkpoint.load("dsu-discovered"))
+    interpreter = program.interpreter(INDEX_ORDERS["first"](), counting=True)
+    interpreter.reserve(episode.n)
+    for row in episode.rows.tolist():
+        interpreter.run(*row)
+    counted = (interpreter.reads + interpreter.writes) / len(episode.rows)
+    assert arena.play(picks, [episode]).costs[0] == counted == costs(episode)[-1]
+
+
+def test_known_costs_by_hand():
+    # Linking two lone roots reads both and writes one; by size it writes the new size too.
+    episode = Calls(2, calls([UNION, CONNECTED], 0, 1))
+    assert list(known_costs(episode).values()) == [(3 + 2) / 2, (4 + 2) / 2, (3 + 2) / 2]
+
+
+@pytest.mark.parametrize("name", WORKLOADS)
+def test_the_rivals_are_right(name, monkeypatch):
+    monkeypatch.setattr("benchmarks.discovered.BATCH", 50)
+    work = batches(WORKLOADS[name](400, np.random.default_rng(0)))
+    outcomes = []
+    for make in MAKERS.values():
+        ds = make(400)
+        answers = [(call, getattr(ds, call)(*arguments).tolist()) for call, arguments in work]
+        outcomes.append(([x for x in answers if x[0] != "find_many"], ds.sets()))
+    assert all(outcome == outcomes[0] for outcome in outcomes)
+
+
+def test_ordered_inputs_find_a_policy_that_is_quadratic(shipped):
+    arena, picks = shipped
+    assert max(ordered_costs(arena, picks, 300).values()) < 12
+    options, lazy = arena.tables.options, {}
+    for window, edit in options.table(picks).items():
+        climbs = options.declaration.tasks[window.task] == "find" and edit.phase == 0
+        lazy[window] = (edit._replace(writes=()) if climbs else edit,)
+    options = Options.__new__(Options)
+    options.__dict__.update(vars(arena.tables.options))
+    options.edits = [lazy[options.windows[owner]][0] for owner in options.owners]
+    worst = max(ordered_costs(replace(arena, tables=Tables(options)), picks, 300).values())
+    assert 100 < worst < 2 * GROWTH_LIMIT
+
+
+def looping_rule():
+    rule = Rule("loop", slots="next", registers="a", operations={"go": (1, "node")})
+
+    @rule.phase("a")
+    def step(s):
+        s.require(s.a)
+        if s.choose([False, True]):
+            s.halt(s.a)
+
+    return Options(rule)
+
+
+def test_a_specification_that_is_wrong_is_named():
+    options = looping_rule()
+    arena = Arena(Tables(options), None, 8)
+    with pytest.raises(RuleError, match="loop allows choices with which go does not halt"):
+        arena.play(options.starts, [Script(3, lambda x, _: x.call("go", 0), 0)])
+    with pytest.raises(RuleError, match=r"rejects \(phase step: a=nil\)"):
+        arena.play(options.starts + 1, [Script(3, lambda x, _: x.call("go", None), 0)])
+    with pytest.raises(ValueError, match="makes no calls"):
+        arena.play(options.starts, [Script(3, lambda *_: None, 0)])
+
+
+def test_the_engine_checks_what_it_is_given(shipped):
+    arena, picks = shipped
+    for wrong in (picks[:-1], picks[::-1], -picks):
+        with pytest.raises(ValueError, match="policy"):
+            arena.engine(wrong)
+    for row in ([3, 1, 1], [FIND, -1, 0], [UNION, 1, 10**6]):
+        with pytest.raises(IndexError):
+            Calls(3, np.array([row])).play(arena.engine(picks))
