@@ -19,6 +19,7 @@ from classical.runtime.structure import core_of
 from classical.trace.workloads import pairs
 from neuralds import NeuralDSU, NeuralStructure, VerificationError, explain, verify
 from neuralds.checkpoint import Checkpoint
+from neuralds.discovery.known import counted
 from neuralds.discovery.set_workloads import WORKLOADS
 from neuralds.evaluation import evaluate
 from neuralds.testing import disjoint_sets_machine
@@ -131,3 +132,21 @@ def test_format_version_2_opens_whole(engine):
     ds = NeuralDSU.load(SAMPLE, 4, engine=engine)
     assert ds.union_many([1, 0, 2], [2, 1, 0]).tolist() == [True, True, False]
     assert (ds.certified, ds.find(0), verify(SAMPLE).kind) == (True, 2, "specification")
+
+
+def test_the_one_change_that_the_manual_names_gives_most_of_the_gain():
+    def rem_looking_first(parent, _, u, v):
+        while parent[u] != parent[v]:
+            if parent[u] < parent[v]:
+                u, v = v, u
+            above = parent[u]
+            parent[u] = min(parent[v], parent[above])
+            if above == u:
+                return
+            u = above
+
+    for name in ("random", "grid"):
+        episodes = [WORKLOADS[name](10_000, np.random.default_rng(seed)) for seed in range(3)]
+        *_, rem, own = np.mean([costs(episode) for episode in episodes], axis=0)
+        changed = np.mean([counted(rem_looking_first, episode) for episode in episodes])
+        assert rem - changed > 0.6 * (rem - own) > 0
