@@ -6,7 +6,10 @@ Name parts to run only those: python -m benchmarks sets forests
 import sys
 from importlib import import_module
 
-PARTS = ["sets", "forests", "programs", "discovered", "spanning", "scaling", "reading"]
+PARTS = [
+    *("sets", "forests", "summaries", "programs", "discovered"),
+    *("spanning", "deletions", "scaling", "reading"),
+]
 
 print("| work | measured | target | met |\n|---|---|---|---|")
 for part in sys.argv[1:] or PARTS:

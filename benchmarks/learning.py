@@ -72,19 +72,24 @@ def discovery(folder: Path) -> str:
     return markdown(["accesses a call", *policies], rows)
 
 
+def _share(same: np.ndarray) -> str:
+    return f"{same.mean():.2%} ({np.count_nonzero(~same):,} of {len(same):,} differ)"
+
+
 def imitation() -> str:
     rows = []
     for kind in IMITATED:
         model = train("dsu-spec", traces=[foreign.traced(kind, 20, seed) for seed in range(300)])
         program, keys = program_of(model), INDEX_ORDERS[model.highest]()
-        same = [
-            leaves_same_pointers(program.declaration, program.edit, call)
+        scored = [
+            (leaves_same_pointers(program.declaration, program.edit, call), bool(call.after))
             for seed in range(1000, 1020)
             for call in traced_calls(foreign.traced(kind, 500, seed), keys)
         ]
         held_out = f"{model.training['same_pointers']:.2%}"
-        rows.append([kind.__name__, held_out, f"{np.mean(same):.2%} of {len(same):,}"])
-    return markdown(["code", "held out, n = 20", "n = 500"], rows)
+        same, changes = np.array(scored).T
+        rows.append([kind.__name__, held_out, *map(_share, (same, same[changes]))])
+    return markdown(["code", "held out, n = 20", "n = 500", "those that change a pointer"], rows)
 
 
 if __name__ == "__main__":

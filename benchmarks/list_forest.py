@@ -76,3 +76,59 @@ class ListForest:
         elif right[g] == p:
             right[g] = x
         sums[p] = sums[left[p]] + self.values[p] + sums[right[p]]
+
+
+class SubtreeListForest(ListForest):
+    """With subtree sums too. `totals` are of a splay subtree and all that hangs on it."""
+
+    def __init__(self, n: int) -> None:
+        super().__init__(n)
+        self.hanging, self.totals = [0] * (n + 1), [0] * (n + 1)
+
+    def link(self, u: int, v: int) -> None:
+        super().link(u, v)
+        self._refresh(u + 1)
+        self.hanging[v + 1] += self.totals[u + 1]
+
+    def set_value(self, u: int, value: int) -> None:
+        self._access(u + 1)
+        self.values[u + 1] = value
+
+    def subtree_sum(self, u: int) -> int:
+        self._access(u + 1)
+        return self.values[u + 1] + self.hanging[u + 1]
+
+    def _expose(self, x: int) -> tuple[int, int]:
+        right, totals = self.right, self.totals
+        below = cut_off = 0
+        while x:
+            self._splay(x)
+            cut_off, right[x] = right[x], below
+            self.hanging[x] += totals[cut_off] - totals[below]
+            self._refresh(x)
+            below, x = x, self.up[x]
+        return below, cut_off
+
+    def _rotate(self, x: int) -> None:
+        up, left, right, sums, totals = self.up, self.left, self.right, self.sums, self.totals
+        p = up[x]
+        g = up[p]
+        if left[p] == x:
+            left[p] = inner = right[x]
+            right[x], other = p, right[p]
+        else:
+            right[p] = inner = left[x]
+            left[x], other = p, left[p]
+        up[inner], up[p], up[x] = p, x, g
+        if left[g] == p:
+            left[g] = x
+        elif right[g] == p:
+            right[g] = x
+        value = self.values[p]
+        sums[p] = sums[inner] + value + sums[other]
+        totals[p] = totals[inner] + value + self.hanging[p] + totals[other]
+
+    def _refresh(self, x: int) -> None:
+        left, right, value = self.left[x], self.right[x], self.values[x]
+        self.sums[x] = self.sums[left] + value + self.sums[right]
+        self.totals[x] = self.totals[left] + value + self.hanging[x] + self.totals[right]

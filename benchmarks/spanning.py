@@ -71,7 +71,7 @@ def run() -> Iterator[Row]:
         learned=lambda: singly(NeuralLinkCutTree.load("lct-max")),
     )
     work = "`OnlineMST.add_edge`, the same edges one at a time"
-    yield at_most(f"{work}: classical / one scipy MST", classical / scipy, 51, f"{classical:.1f} s")
+    yield at_most(f"{work}: classical / one scipy MST", classical / scipy, 25, f"{classical:.1f} s")
     yield at_most(f"{work}: learned / classical", learned / classical, 1.2, f"{learned:.1f} s")
 
     rust, graph = rustworkx.PyGraph(), nx.MultiGraph()

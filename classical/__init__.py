@@ -5,6 +5,7 @@ import warnings
 from classical.dsu import DSU
 from classical.dsu.rollback import RollbackDSU
 from classical.link_cut import LinkCutTree
+from classical.link_cut.weighted import WeightedForest
 from classical.machine.declaration import RuleError
 from classical.machine.invariant import fits_forest
 from classical.machine.rule import Rule
@@ -14,6 +15,7 @@ from classical.runtime import core
 from classical.runtime.elements import MAX_ELEMENTS
 from classical.spanning import boruvka, kruskal
 from classical.spanning.clustering import connected_components, single_linkage
+from classical.spanning.dynamic_mst import DynamicMST
 from classical.spanning.edge_list import EdgeList
 from classical.spanning.online_mst import OnlineMST
 from classical.trace import Trace
@@ -33,6 +35,7 @@ __all__ = [
     "MAX_ELEMENTS",
     "DisjointSets",
     "DynamicForest",
+    "DynamicMST",
     "EdgeList",
     "LinkCutTree",
     "OnlineMST",
@@ -42,6 +45,7 @@ __all__ = [
     "RuleError",
     "Stepped",
     "Trace",
+    "WeightedForest",
     "boruvka",
     "connected_components",
     "fits_forest",

@@ -20,7 +20,7 @@ from classical.runtime.keys import INDEX_ORDERS
 from neuralds.stepwise.trees import Line, check_trees
 
 FORMAT_VERSION = 2
-SHIPPED = ("dsu", "dsu-discovered", "lct", "lct-max", "dsu-paper", "lct-paper")
+SHIPPED = ("dsu", "dsu-discovered", "lct", "lct-max", "lct-full", "dsu-paper", "lct-paper")
 _METADATA_KEY = "neuralds"
 _TREES = "__trees__"
 

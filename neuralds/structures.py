@@ -7,14 +7,18 @@ from numpy.typing import ArrayLike
 
 from classical.dsu import calls as set_calls
 from classical.dsu.calls import UnionFindCalls
-from classical.link_cut import calls as forest_calls
 from classical.link_cut.calls import ForestCalls
+from classical.link_cut.operations import POINTER_ROWS
+from classical.machine.actions import Functions, GivenActions, declared, give_actions
 from classical.runtime.declared_calls import DeclaredCalls
 from classical.runtime.elements import ElementSource, collect
 from classical.runtime.engine import Engine
 from classical.runtime.keys import INDEX_ORDERS
-from classical.runtime.operations import Table
+from classical.runtime.operations import Table, table
 from classical.runtime.priorities import Priorities
+from classical.summaries.actions import Summaries
+from classical.summaries.folds import Combine
+from classical.summaries.splay_trees import FIELDS
 from neuralds.checkpoint import Checkpoint, Model
 from neuralds.device import check_device_name
 from neuralds.errors import ModelError
@@ -30,13 +34,25 @@ def kind_of(checkpoint: Checkpoint) -> str | None:
         return checkpoint.structure
     operations = checkpoint.declaration.operations
 
-    def fits(table: Table, *needed: str) -> bool:
-        agree = all(table[name].signature == operations[name] for name in {*table} & {*operations})
+    def fits(rows: Table, *needed: str) -> bool:
+        agree = all(rows[name].signature == operations[name] for name in {*rows} & {*operations})
         return agree and all(name in operations for name in needed)
 
     if "link" in operations:
-        return "lct" if fits(forest_calls.OPERATIONS, "cut") else None
+        rows = table(POINTER_ROWS)
+        if _has_forest_actions(checkpoint):  # which find the nodes that these answer
+            del rows["path_min"], rows["path_max"]
+        return "lct" if fits(rows, "cut") else None
     return "dsu" if fits(set_calls.OPERATIONS, "union", "find") else None
+
+
+def _has_forest_actions(checkpoint: Checkpoint) -> bool:
+    declaration = checkpoint.declaration
+    return (
+        declaration is not None
+        and declaration.actions == declared(Summaries)
+        and declaration.fields == FIELDS
+    )
 
 
 class _Learned:
@@ -63,7 +79,12 @@ class _Learned:
 
     @classmethod
     def _open(
-        cls, checkpoint: Checkpoint, priorities: Priorities | None, engine: str, device: str
+        cls,
+        checkpoint: Checkpoint,
+        priorities: Priorities | None,
+        engine: str,
+        device: str,
+        actions: GivenActions | None,
     ) -> tuple[Self, Engine]:
         """An instance that has yet to be given its elements, and the engine to run it."""
         check_device_name(device)
@@ -88,6 +109,7 @@ class _Learned:
         else:
             runner = NetworkEngine(checkpoint, keys, device)
         runner.description, runner.model_error = f"the model {checkpoint.name}", ModelError
+        give_actions(runner, actions or (Summaries if _has_forest_actions(checkpoint) else None))
         runner.exact = checkpoint.certified
         structure = cls.__new__(cls)
         structure._checkpoint, structure._engine = checkpoint, engine
@@ -117,8 +139,12 @@ class NeuralDSU(_Learned, UnionFindCalls):
         priorities: ArrayLike | None = None,
         engine: str = "auto",
         device: str = "auto",
+        actions: Functions | None = None,
     ) -> Self:
-        """`model` is a shipped name, a checkpoint's path, or what `train` returned."""
+        """`model` is a shipped name, a checkpoint's path, or what `train` returned.
+
+        `actions` are the functions of a rule that has any, since a checkpoint holds no code.
+        """
         checkpoint, known = Checkpoint.load(model), collect(elements)
         _require_kind(checkpoint, "dsu", "a union-find")
         if checkpoint.highest and priorities is not None:
@@ -126,8 +152,11 @@ class NeuralDSU(_Learned, UnionFindCalls):
                 f"{checkpoint.name} takes no priorities: it ranks elements in the order that they "
                 f"were added, the {checkpoint.highest} highest"
             )
-        ranks = Priorities.checked(seed, priorities, known.count)
-        structure, runner = cls._open(checkpoint, ranks, engine, device)
+        has_actions = checkpoint.declaration and checkpoint.declaration.actions
+        if has_actions and priorities is not None:
+            raise ValueError(f"{checkpoint.name} takes no priorities: its actions set its keys")
+        ranks = None if has_actions else Priorities.checked(seed, priorities, known.count)
+        structure, runner = cls._open(checkpoint, ranks, engine, device, actions)
         UnionFindCalls.__init__(structure, known, runner)
         return structure
 
@@ -147,16 +176,23 @@ class NeuralLinkCutTree(_Learned, ForestCalls):
         model: Model = "lct",
         elements: ElementSource = (),
         *,
+        combine: Combine | None = None,
         seed: int = 0,
         engine: str = "auto",
         device: str = "auto",
+        actions: Functions | None = None,
     ) -> Self:
-        """`seed` gives the priorities of the paper's model; the others have none."""
+        """`seed` gives the priorities of the paper's model; the others have none.
+
+        "lct-full" has every call, and takes `combine` as `LinkCutTree` does.
+        """
         checkpoint, known = Checkpoint.load(model), collect(elements)
         _require_kind(checkpoint, "lct", "a link/cut tree")
         ranks = Priorities(seed) if checkpoint.family == "paper" else None
-        structure, runner = cls._open(checkpoint, ranks, engine, device)
-        ForestCalls.__init__(structure, known, runner)
+        structure, runner = cls._open(checkpoint, ranks, engine, device, actions)
+        if runner.actions is None:
+            runner.remedy = '; the model "lct-full" has every call'
+        ForestCalls.__init__(structure, known, runner, combine)
         return structure
 
 
@@ -171,10 +207,11 @@ class NeuralStructure(_Learned, DeclaredCalls):
         *,
         engine: str = "auto",
         device: str = "auto",
+        actions: Functions | None = None,
     ) -> Self:
         checkpoint = Checkpoint.load(model)
         if checkpoint.declaration is None:
             raise ValueError(f"{checkpoint.name} is a model of the paper's family: it has no steps")
-        structure, runner = cls._open(checkpoint, None, engine, device)
+        structure, runner = cls._open(checkpoint, None, engine, device, actions)
         DeclaredCalls.__init__(structure, elements, runner)
         return structure

@@ -29,7 +29,7 @@ def train(
     seed: int = 0,
     progress: bool = False,
 ) -> Checkpoint:
-    """Train a model of "dsu", "lct", "lct-max" or your own `Rule`, and return it.
+    """Train a model of "dsu", "lct", "lct-max", "lct-full" or your own `Rule`, and return it.
 
     Without `traces`, it records some at n = 20. The stepwise family goes on until it is certified,
     unless `certify` is False. `variant`, `epochs`, `processor` and `run_dir` belong to the paper's
@@ -98,12 +98,17 @@ def discover(
     _check_seed(seed)
     if not (rounds >= 1 and 8 <= n <= 100_000):
         raise ValueError(f"discovery needs rounds >= 1 and 8 <= n <= 100,000, not {rounds} and {n}")
+    known = {} if known is None else known
+    if not (isinstance(known, Mapping) and all(isinstance(x, Rule) for x in known.values())):
+        raise TypeError(f"known must be a dict from names to Rule objects, not {known!r}")
+    if "discovered" in known:
+        raise ValueError('"discovered" names the result in the report; give that rule another name')
     from neuralds.discovery.training import discover_model
 
     checkpoint = discover_model(
         rule,
         traces=None if traces is None else _listed(traces),
-        known=known or {},
+        known=known,
         rounds=rounds,
         n=n,
         log=log,

@@ -54,6 +54,11 @@ def make_valued(request):
     return _maker(request.param, LinkCutTree, NeuralLinkCutTree, "lct-max")
 
 
+@pytest.fixture(params=ENGINES)
+def make_full(request):
+    return _maker(request.param, LinkCutTree, NeuralLinkCutTree, "lct-full")
+
+
 @pytest.fixture(params=[(e, kind) for kind in ("dsu", "lct") for e in ENGINES], ids="-".join)
 def make(request):
     """Any of the four structures, on any engine."""

@@ -1,15 +1,17 @@
 """Slow and obviously right structures, which the real ones are held against."""
 
+from functools import reduce
+
 
 class NaiveForest:
-    def __init__(self, elements=()):
-        self.up, self.values = {}, {}
+    def __init__(self, elements=(), combine=None):
+        self.up, self.values, self.combine = {}, {}, combine
         for x in elements:
             self.add(x)
 
     def add(self, x):
         self.up.setdefault(x, None)
-        self.values.setdefault(x, 0)
+        self.values.setdefault(x, None if self.combine else 0)
 
     def ancestors(self, u):
         chain = [u]
@@ -79,6 +81,26 @@ class NaiveForest:
 
     def path_sum(self, u, v):
         return sum(self.values[x] for x in self.path(u, v))
+
+    def path_add(self, u, v, amount):
+        for x in self.path(u, v):
+            self.values[x] += amount
+
+    def path_fold(self, u, v):
+        values = [self.values[x] for x in self.path(u, v) if self.values[x] is not None]
+        return reduce(self.combine, values) if values else None
+
+    def below(self, u):
+        return [x for x in self.up if u in self.ancestors(x)]
+
+    def subtree_sum(self, u):
+        return sum(self.values[x] for x in self.below(u))
+
+    def subtree_size(self, u):
+        return len(self.below(u))
+
+    def size(self, u):
+        return self.subtree_size(self.find(u))
 
     def path_min(self, u, v):
         return min(self.path(u, v), key=self._rank)

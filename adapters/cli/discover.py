@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 import neuralds
-from adapters.cli.options import Device, ModelOutput, Seed, load_traces
+from adapters.cli.options import Device, ModelOutput, Seed, load_traces, trace_files
 from classical.atomic import check_destination
 from neuralds.training import ROUNDS, SIZE
 
@@ -30,7 +30,7 @@ def discover(
     """Find a cheap algorithm that a specification allows, with no teacher, and save it."""
     check_destination(output)
     log = log or output.with_name(f"{output.name}.log")
-    if log.resolve() in [path.resolve() for path in (output, *(traces or ()))]:
+    if log.resolve() in [path.resolve() for path in (output, *trace_files(traces or []))]:
         raise ValueError(f"--log {log} would replace the model or a trace; choose another name")
     model = neuralds.discover(
         specification,

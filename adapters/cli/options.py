@@ -20,9 +20,10 @@ Device = Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")]
 ModelOutput = Annotated[Path, typer.Option(help="The .safetensors file to write.")]
 
 
-def load_traces(paths: list[Path] | None) -> list[Trace] | None:
+def trace_files(paths: list[Path]) -> list[Path]:
     """Each file, and the .npz files in each folder."""
-    if not paths:
-        return None
-    files = (f for path in paths for f in (sorted(path.glob("*.npz")) if path.is_dir() else [path]))
-    return [Trace.load(file) for file in files]
+    return [f for path in paths for f in (sorted(path.glob("*.npz")) if path.is_dir() else [path])]
+
+
+def load_traces(paths: list[Path] | None) -> list[Trace] | None:
+    return [Trace.load(file) for file in trace_files(paths)] if paths else None

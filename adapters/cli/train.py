@@ -13,7 +13,7 @@ from classical.atomic import check_destination
 
 def train(
     structure: Annotated[
-        str, typer.Argument(help="dsu, lct or lct-max; or dsu-spec, to imitate --traces.")
+        str, typer.Argument(help="dsu, lct, lct-max or lct-full; or dsu-spec, to imitate --traces.")
     ],
     output: ModelOutput,
     traces: Annotated[

@@ -69,6 +69,9 @@ class StepwiseReader:
         rows |= {declaration.registers[register]: cells + register for register, _ in edit.moves}
         columns = [*sight.paths, 0, *(value for value in sight.registers if value < TRUE)]
         then = [f"toggle {name(node)}.{fields[field]}" for node, field in edit.toggles]
+        for action, *values in edit.calls:
+            called, count = declaration.actions[action]
+            then.append(f"{called}({', '.join(map(name, values[:count]))})")
         if edit.phase == HALT:
             rows["the answer"] = -1
             columns.append(TRUE)

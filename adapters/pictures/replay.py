@@ -138,6 +138,8 @@ def _twins(
         return sets, DSU(n, seed=seed, priorities=ranks), ["union"]
     forest = NeuralLinkCutTree.load(checkpoint, n, seed=seed, engine=engine, device="cpu")
     forest.toggle_many([], [])  # refuses a forest that never learned it
+    if checkpoint.declaration == RULES["lct-full"].declaration:
+        return forest, Stepped(RULES["lct-full"], n), ["toggle"]
     if checkpoint.declaration and "path_max" in checkpoint.declaration.operations:
         # Equal values go by index, so a path's maximum is the highest number drawn on it.
         return forest, Stepped(RULES["lct-max"], n), ["path_max", "toggle"]

@@ -2,21 +2,21 @@
 
 A splay tree's root keeps the path's parent in PARENT. FLIP says that a subtree is still to be
 mirrored. Nil's PARENT and FLIP are written freely and never read, which saves branches.
-`summaries` is None until a query needs one.
+All arithmetic is left to the actions of `summaries`.
 """
 
-from typing import Any
-
 from classical.kernels.kernel import Kernel, uncompiled
-from classical.link_cut.summaries import Summaries
 from classical.rules.link_cut import lct
-from classical.runtime.column import Number
+from classical.runtime.actions import Actions
 from classical.runtime.journal import Journal
+from classical.runtime.keys import Keys
 from classical.runtime.native import Integers
+from classical.summaries.actions import Summaries
 
 OPERATIONS = (
     "find", "evert", "parent", "cut", "cut_edge", "link", "union", "toggle", "connected",
-    "set_value", "depth", "lca", "path_sum", "path_min", "path_max",
+    "set_value", "value", "access", "depth", "size", "subtree_size", "subtree_sum",
+    "lca", "path", "path_add", "path_sum", "path_max", "path_min", "path_fold",
 )  # fmt: skip
 FIND = 0
 EVERT = 1
@@ -28,11 +28,24 @@ UNION = 6
 TOGGLE = 7
 CONNECTED = 8
 SET_VALUE = 9
-DEPTH = 10
-LCA = 11
-PATH_SUM = 12
-PATH_MIN = 13
-PATH_MAX = 14
+VALUE = 10
+ACCESS = 11
+DEPTH = 12
+SIZE = 13
+SUBTREE_SIZE = 14
+SUBTREE_SUM = 15
+LCA = 16
+PATH = 17
+PATH_ADD = 18
+
+# Actions. Those from ADD_ALONG on are in the order of the operations from PATH_ADD on.
+HAND_DOWN = 1
+HANG = 2
+UNHANG = 3
+REFRESH = 4
+ADD_ALONG = 5
+VISIT = 10
+COUNT = 11  # and these are in the order of the operations from DEPTH on
 
 # A node's words, and how many there are
 PARENT = 0
@@ -42,9 +55,19 @@ FLIP = 3
 W = 4
 
 
-def _refresh(heap: Integers, summaries: Any, x: int) -> None:
-    if summaries is not None:
-        summaries.refresh(x, heap[W * x + LEFT], heap[W * x + RIGHT])
+def _act(summaries: Actions, action: int, a: int, b: int, c: int) -> None:
+    if summaries.wanted >> action & 1:
+        summaries.call(action, a, b, c)
+
+
+def _refresh(heap: Integers, summaries: Actions, x: int) -> None:
+    if summaries.wanted >> REFRESH & 1:
+        summaries.call(REFRESH, x, heap[W * x + LEFT], heap[W * x + RIGHT])
+
+
+def _hand_down(heap: Integers, summaries: Actions, x: int) -> None:
+    if summaries.wanted >> HAND_DOWN & 1:
+        summaries.call(HAND_DOWN, x, heap[W * x + LEFT], heap[W * x + RIGHT])
 
 
 def _push(heap: Integers, x: int) -> None:
@@ -55,11 +78,13 @@ def _push(heap: Integers, x: int) -> None:
         heap[W * right + FLIP] ^= 1
 
 
-def _rotate(heap: Integers, summaries: Any, x: int, p: int, side: int) -> None:
+def _rotate(heap: Integers, summaries: Actions, x: int, p: int, side: int) -> None:
     """Lift x over p, whose child it is on `side`. The caller relinks x with what was above p.
 
     Pending flips are carried along, not pushed: that touches three nodes in place of seven.
     """
+    _act(summaries, HAND_DOWN, p, x, heap[W * p + RIGHT - side])  # p may not point at x yet
+    _hand_down(heap, summaries, x)
     flip = heap[W * x + FLIP]
     inner_cell = W * x + RIGHT - (side ^ flip)
     inner = heap[inner_cell]
@@ -73,8 +98,8 @@ def _rotate(heap: Integers, summaries: Any, x: int, p: int, side: int) -> None:
     _refresh(heap, summaries, p)
 
 
-def _splay(heap: Integers, summaries: Any, x: int) -> None:
-    """Make x the root of its splay tree, with no flip pending."""
+def _splay(heap: Integers, summaries: Actions, x: int) -> None:
+    """Make x the root of its splay tree, with nothing pending."""
     p = heap[W * x + PARENT]
     side = heap[W * p + RIGHT] == x
     while heap[W * p + LEFT + side] == x:
@@ -98,9 +123,10 @@ def _splay(heap: Integers, summaries: Any, x: int) -> None:
         heap[W * p + LEFT + side] = x
     heap[W * x + PARENT] = p
     _push(heap, x)
+    _hand_down(heap, summaries, x)
 
 
-def _expose(heap: Integers, summaries: Any, x: int) -> tuple[int, int]:
+def _expose(heap: Integers, summaries: Actions, x: int) -> tuple[int, int]:
     """Make the path from x to its root preferred.
 
     Return the node where it met the root's old path, and the part of that path that it cut off.
@@ -110,17 +136,19 @@ def _expose(heap: Integers, summaries: Any, x: int) -> tuple[int, int]:
         _splay(heap, summaries, x)
         cut_off = heap[W * x + RIGHT]
         heap[W * x + RIGHT] = below
+        _act(summaries, HANG, cut_off, x, 0)
+        _act(summaries, UNHANG, below, x, 0)
         _refresh(heap, summaries, x)
         below, x = x, heap[W * x + PARENT]
     return below, cut_off
 
 
-def _access(heap: Integers, summaries: Any, x: int) -> None:
+def _access(heap: Integers, summaries: Actions, x: int) -> None:
     _expose(heap, summaries, x)
     _splay(heap, summaries, x)
 
 
-def _splay_outermost(heap: Integers, summaries: Any, x: int, side: int) -> int:
+def _splay_outermost(heap: Integers, summaries: Actions, x: int, side: int) -> int:
     _push(heap, x)
     while heap[W * x + side]:
         x = heap[W * x + side]
@@ -136,16 +164,18 @@ def _cut_above(heap: Integers, x: int) -> int:
     return 1 if above else 0
 
 
-def _cut_child(heap: Integers, summaries: Any, x: int, child: int) -> int:
+def _cut_child(heap: Integers, summaries: Actions, x: int, child: int) -> int:
     """Cut `child` from the accessed node x, if it is one. It would head a path that hangs on x."""
     _splay(heap, summaries, child)
     if heap[W * child + PARENT] != x or heap[W * child + LEFT]:
         return 0
     heap[W * child + PARENT] = 0
+    _refresh(heap, summaries, child)
+    _act(summaries, UNHANG, child, x, 0)
     return 1
 
 
-def _join(heap: Integers, summaries: Any, operation: int, u: int, v: int) -> int:
+def _join(heap: Integers, summaries: Actions, operation: int, u: int, v: int) -> int:
     """The operations that may hang the accessed node u under v."""
     if operation == LINK and heap[W * u + LEFT]:
         return u
@@ -160,44 +190,28 @@ def _join(heap: Integers, summaries: Any, operation: int, u: int, v: int) -> int
         heap[W * u + FLIP] ^= 1
     if operation != CONNECTED:
         heap[W * u + PARENT] = v
+        _refresh(heap, summaries, u)
+        _act(summaries, HANG, u, v, 0)
     return 1 if operation == UNION else 0
 
 
-def _query_path(heap: Integers, summaries: Any, operation: int, u: int, v: int) -> int:
-    """A node of the path from the accessed node u to v; nil if there is no path."""
+def _query_path(heap: Integers, summaries: Actions, operation: int, u: int, v: int) -> int:
+    """The top of the path from the accessed node u to v; nil if there is no path."""
     lca, towards_u = _expose(heap, summaries, v)
     if u != lca and not heap[W * u + PARENT]:
         return 0
     towards_v = heap[W * lca + RIGHT]
-    if operation == PATH_MAX:
-        lca = summaries.highest(lca, towards_u, towards_v)
-    elif operation == PATH_MIN:
-        lca = summaries.lowest(lca, towards_u, towards_v)
-    elif operation == PATH_SUM:
-        summaries.add_up(lca, towards_u, towards_v)
+    if operation == PATH:
+        _visit_in_order(heap, summaries, towards_u, 1)
+        _act(summaries, VISIT, lca, 0, 0)
+        _visit_in_order(heap, summaries, towards_v, 0)
+    elif operation != LCA:
+        _act(summaries, ADD_ALONG + operation - PATH_ADD, lca, towards_u, towards_v)
     return lca
 
 
-def _summarise(heap: Integers, summaries: Any, rows: int) -> None:
-    """Compute every summary afresh, children first, walking each splay tree by its pointers."""
-    for root in range(1, rows):
-        above = heap[W * root + PARENT]
-        if heap[W * above + LEFT] == root or heap[W * above + RIGHT] == root:
-            continue
-        came_from, x = above, root
-        while x != above:
-            parent, left, right = heap[W * x + PARENT], heap[W * x + LEFT], heap[W * x + RIGHT]
-            if came_from == parent and left:
-                came_from, x = x, left
-            elif came_from != right and right:
-                came_from, x = x, right
-            else:
-                _refresh(heap, summaries, x)
-                came_from, x = x, parent
-
-
-def run(heap: Integers, summaries: Any, operation: int, u: int, v: int) -> int:
-    if operation == SET_VALUE:  # as a root, u is in no summary, so its value may change
+def run(heap: Integers, summaries: Actions, operation: int, u: int, v: int) -> int:
+    if operation in (SET_VALUE, VALUE):  # no summary holds a root's value, and nothing is pending
         _splay(heap, summaries, u)
         return 0
     _access(heap, summaries, u)
@@ -205,6 +219,11 @@ def run(heap: Integers, summaries: Any, operation: int, u: int, v: int) -> int:
         return _query_path(heap, summaries, operation, u, v)
     if LINK <= operation <= CONNECTED:
         return _join(heap, summaries, operation, u, v)
+    if operation >= DEPTH:
+        _refresh(heap, summaries, u)
+        asked = heap[W * u + LEFT] if operation == DEPTH else u
+        _act(summaries, COUNT + operation - DEPTH, asked, 0, 0)
+        return u
     if operation == FIND:
         return _splay_outermost(heap, summaries, u, LEFT)
     if operation == CUT:
@@ -219,70 +238,36 @@ def run(heap: Integers, summaries: Any, operation: int, u: int, v: int) -> int:
         return _splay_outermost(heap, summaries, above, RIGHT) if above else 0
     if operation == EVERT:
         heap[W * u + FLIP] ^= 1
-    depth: int = summaries.size(above) if operation == DEPTH else 0
-    return depth
+    return 0
 
 
-def _append_in_order(heap: Integers, x: int, mirrored: int, nodes: list[int]) -> None:
-    """Append a splay subtree's nodes, without pushing any flip."""
-    waiting: list[int] = []
-    while x or waiting:
-        while x:
+def _visit_in_order(heap: Integers, summaries: Actions, x: int, mirrored: int) -> None:
+    """Visit a splay subtree's nodes, without pushing any flip."""
+    above = came_from = heap[W * x + PARENT]
+    while x and x != above:
+        if came_from == heap[W * x + PARENT]:
             mirrored ^= heap[W * x + FLIP]
-            waiting.append(2 * x + mirrored)
-            x = heap[W * x + LEFT + mirrored]
-        mirrored = waiting[-1] % 2
-        x = waiting.pop() // 2
-        nodes.append(x)
-        x = heap[W * x + RIGHT - mirrored]
+            came_from = 0
+            if first := heap[W * x + LEFT + mirrored]:
+                came_from, x = x, first
+                continue
+        if came_from == heap[W * x + LEFT + mirrored]:
+            _act(summaries, VISIT, x, 0, 0)
+            if second := heap[W * x + RIGHT - mirrored]:
+                came_from, x = x, second
+                continue
+        mirrored ^= heap[W * x + FLIP]
+        came_from, x = x, heap[W * x + PARENT]
 
 
 class LinkCutKernel(Kernel):
-    """Keeps each summary only from the first query that needs it, which then costs O(n)."""
-
     def __init__(self) -> None:
-        Kernel.__init__(self, OPERATIONS, lct.declaration, None)
-        self._summaries: Any = None
+        Kernel.__init__(self, OPERATIONS, lct.declaration, Keys())
+        self.actions = Summaries(self.heap)
 
     def run(self, code: int, first: int, second: int) -> int:
-        return run(self.heap.words, self._summaries, code, first, second)
+        return run(self.heap.words, self.actions, code, first, second)
 
     def run_on(self, journal: Journal, code: int, first: int, second: int) -> int:
-        answer: int = uncompiled("link_cut").run(journal, self._summaries, code, first, second)
+        answer: int = uncompiled("link_cut").run(journal, self.actions, code, first, second)
         return answer
-
-    def grow(self, rows: int) -> None:
-        if self._summaries is not None:
-            self._summaries.reserve(rows)
-        Kernel.grow(self, rows)
-
-    def prepare(self, code: int) -> None:
-        if code != LCA:
-            if self._summaries is None:
-                self._summaries = Summaries(self.values)
-            self.values.narrow_in_time()
-            self._summaries.follow_values()
-            if self._summaries.keep(self.operations[code], self.heap.rows):
-                self.busy = True
-                _summarise(self.heap.words, self._summaries, self.heap.rows)
-                self.busy = False
-
-    def set_value(self, node: int, value: Number) -> None:
-        try:
-            Kernel.set_value(self, node, value)
-        finally:
-            if self._summaries is not None:
-                self._summaries.follow_values()
-
-    def latest_sum(self) -> Any:
-        return self._summaries.total
-
-    def read_path(self, u: int, lca: int, nodes: list[int]) -> None:
-        """Append the path to `nodes`. After `lca(u, v)`, each side of it is one splay subtree."""
-        heap = self.heap.words
-        towards_u = u if u != lca else 0
-        while towards_u and heap[W * towards_u + PARENT] != lca:
-            towards_u = heap[W * towards_u + PARENT]
-        _append_in_order(heap, towards_u, 1, nodes)
-        nodes.append(lca)
-        _append_in_order(heap, heap[W * lca + RIGHT], 0, nodes)

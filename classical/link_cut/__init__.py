@@ -3,12 +3,14 @@
 from classical.kernels.link_cut import LinkCutKernel
 from classical.link_cut.calls import ForestCalls
 from classical.runtime.elements import ElementSource, collect
+from classical.summaries.folds import Combine
 
 
 class LinkCutTree(ForestCalls):
     """A forest of rooted trees: Sleator and Tarjan's splay version, with lazy reversal.
 
-    `elements` is a count n, meaning 0..n-1, or an iterable of hashables other than None.
+    `elements` is a count n, meaning 0..n-1, or an iterable of hashables other than None. With
+    `combine(a, b)`, which must be associative, values are any objects, for `path_fold`.
 
     >>> forest = LinkCutTree("abc")
     >>> forest.link("a", "b"); forest.link("b", "c"); forest.evert("a")
@@ -16,5 +18,5 @@ class LinkCutTree(ForestCalls):
     ('a', 'b', ['c', 'b', 'a'])
     """
 
-    def __init__(self, elements: ElementSource = ()) -> None:
-        super().__init__(collect(elements), LinkCutKernel())
+    def __init__(self, elements: ElementSource = (), *, combine: Combine | None = None) -> None:
+        super().__init__(collect(elements), LinkCutKernel(), combine)

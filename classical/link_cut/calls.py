@@ -1,52 +1,22 @@
-"""The public calls of `LinkCutTree` and of its learned twin."""
+"""The calls of `LinkCutTree` and of its learned twin about a forest's edges and roots."""
 
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-import cython
 import numpy as np
 from numpy.typing import NDArray
 
+from classical.link_cut.operations import OPERATIONS
+from classical.link_cut.value_calls import ValueCalls
 from classical.runtime.batches import run_batch
-from classical.runtime.column import Number
-from classical.runtime.core import Core
-from classical.runtime.elements import Elements
-from classical.runtime.engine import Engine
-from classical.runtime.operations import Operation, table
-from classical.runtime.set_calls import SET_ROWS, SetCalls
 
-if not cython.compiled:
-    from classical.runtime.values import as_number
-
-OPERATIONS = table(
-    {
-        **SET_ROWS,
-        "link": (2, "node", (1, 0)),  # answers nil, or the argument that breaks the precondition
-        "cut": (1, "bool", (0, -1)),
-        "cut_edge": (2, "bool", (0, -1)),
-        "evert": (1, "node"),
-        "parent": (1, "node"),
-        "toggle": (2, "bool", (1, -1)),
-        "set_value": (1, "node"),  # lifts the node to where no summary depends on its value
-        "depth": (1, "count"),
-        # These answer nil where there is no path.
-        "lca": (2, "node"),
-        "path_sum": (2, "node"),
-        "path_min": (2, "node"),
-        "path_max": (2, "node"),
-    }
-)
-(
-    _, UNION, _, LINK, CUT, CUT_EDGE, EVERT, PARENT, TOGGLE,
-    SET_VALUE, DEPTH, LCA, PATH_SUM, PATH_MIN, PATH_MAX,
-) = OPERATIONS.values()  # fmt: skip
+UNION, LINK, TOGGLE = OPERATIONS["union"], OPERATIONS["link"], OPERATIONS["toggle"]
+CUT, CUT_EDGE = OPERATIONS["cut"], OPERATIONS["cut_edge"]
+EVERT, PARENT = OPERATIONS["evert"], OPERATIONS["parent"]
 
 
-class ForestCalls(SetCalls):
+class ForestCalls(ValueCalls):
     """Every call is amortised O(log n), and no query moves a root."""
-
-    def __init__(self, elements: Elements, engine: Engine) -> None:
-        SetCalls.__init__(self, Core("lct", OPERATIONS, elements, engine))
 
     def union(self, u: Hashable, v: Hashable) -> bool:
         """Join the sets of u and v; True if they were apart. It everts u and links it under v."""
@@ -57,8 +27,22 @@ class ForestCalls(SetCalls):
         a, b = self._core.node(u), self._core.node(v)
         culprit = self._core.operate(LINK, a, b)
         if culprit:
-            reason = "they are in one tree" if culprit == b else f"{u!r} is not a root"
-            raise ValueError(f"cannot link {u!r} under {v!r}: {reason}")
+            raise ValueError(_refusal(u, v, culprit == b))
+
+    def link_many(self, us: Iterable[Any], vs: Iterable[Any]) -> None:
+        """`link` of each pair, in order. If one is refused, the earlier ones are undone."""
+        core = self._core
+        core.code(LINK)
+        firsts, seconds = core.pairs(us, vs)
+        children, parents = (firsts + 1).tolist(), (seconds + 1).tolist()
+        for i in range(len(children)):
+            self._look_up_from_batch(i)
+            culprit = core.operate(LINK, children[i], parents[i])
+            if culprit:
+                for child in reversed(children[:i]):
+                    core.operate(CUT, child, 0)
+                u, v = core.elements.element(children[i]), core.elements.element(parents[i])
+                raise ValueError(f"pair {i}: {_refusal(u, v, culprit == parents[i])}")
 
     def cut(self, u: Hashable, v: Hashable = None) -> None:
         """Remove the edge from u to its parent, or with v, the edge between u and v."""
@@ -95,86 +79,7 @@ class ForestCalls(SetCalls):
             )
         return run_batch(self._core, TOGGLE, firsts, seconds)
 
-    def set_value(self, u: Hashable, value: Number) -> None:
-        """Give u an integer or a float other than NaN. Values start at 0."""
-        core = self._core
-        number, node = as_number(value, "the value of", u), core.node(u)
-        held = core.hold()
-        try:
-            core.operate(SET_VALUE, node, 0)
-            core.engine.set_value(node, number)
-        finally:
-            core.release(held)
 
-    def value(self, u: Hashable) -> Number:
-        """The value of u. O(1)."""
-        self._core.code(SET_VALUE)
-        value: Number = self._core.engine.keys.get(self._core.node(u))
-        return value
-
-    def depth(self, u: Hashable) -> int:
-        """The number of edges between u and its root."""
-        return self._query(DEPTH, self._core.node(u), 0)
-
-    def lca(self, u: Hashable, v: Hashable) -> Any:
-        """The lowest common ancestor of u and v, which must be in one tree."""
-        return self._element_on_path(LCA, u, v)
-
-    def path_max(self, u: Hashable, v: Hashable) -> Any:
-        """The element of largest value on the path, ends included; of equals, the last added."""
-        return self._element_on_path(PATH_MAX, u, v)
-
-    def path_min(self, u: Hashable, v: Hashable) -> Any:
-        """The element of smallest value on the path, ends included; of equals, the first added."""
-        return self._element_on_path(PATH_MIN, u, v)
-
-    def path_sum(self, u: Hashable, v: Hashable) -> Number:
-        """The sum of the values on the path, ends included."""
-        core = self._core
-        a, b = core.node(u), core.node(v)
-        held = core.hold()
-        try:
-            if not self._query(PATH_SUM, a, b):
-                raise _no_path(u, v)
-            total: Number = core.engine.latest_sum()
-            return total
-        finally:
-            core.release(held)
-
-    def path(self, u: Hashable, v: Hashable) -> list[Any]:
-        """The elements from u to v, ends included. O(their number) beside one `lca`."""
-        core = self._core
-        read_path = getattr(core.engine, "read_path", None)
-        if read_path is None:
-            raise core.unlearned("path")
-        a, b = core.node(u), core.node(v)
-        nodes: list[int] = []
-        held = core.hold()
-        try:
-            lca = core.operate(LCA, a, b)
-            if not lca:
-                raise _no_path(u, v)
-            read_path(a, lca, nodes)
-        finally:
-            core.release(held)
-        return [core.elements.element(node) for node in nodes]
-
-    def _query(self, operation: Operation, a: int, b: int) -> int:
-        """Run an operation that may need summaries."""
-        core = self._core
-        held = core.hold()
-        try:
-            core.prepare(operation)
-            return core.operate(operation, a, b)
-        finally:
-            core.release(held)
-
-    def _element_on_path(self, operation: Operation, u: Hashable, v: Hashable) -> Any:
-        node = self._query(operation, self._core.node(u), self._core.node(v))
-        if not node:
-            raise _no_path(u, v)
-        return self._core.elements.element(node)
-
-
-def _no_path(u: Hashable, v: Hashable) -> ValueError:
-    return ValueError(f"there is no path from {u!r} to {v!r}: they are in different trees")
+def _refusal(u: Hashable, v: Hashable, one_tree: bool) -> str:
+    reason = "they are in one tree" if one_tree else f"{u!r} is not a root"
+    return f"cannot link {u!r} under {v!r}: {reason}"

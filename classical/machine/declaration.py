@@ -11,6 +11,7 @@ _NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
 _STRUCTURE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_ -]{0,59}")
 _RESERVED = {"task", "goto", "halt", "require", "toggle"}  # a rule's own vocabulary
 MAX_NAMES = 60  # of each sort, and of the cells that one phase sees
+ACTION_NODES = 3  # that an action takes, at most
 
 
 class RuleError(ValueError):
@@ -21,11 +22,11 @@ class Signature(NamedTuple):
     """An operation's arguments go into the first `arity` registers."""
 
     arity: int
-    answer: str  # "bool", or "node" for an element or None
+    answer: str  # "bool", "node" for an element or None, or "number" for a node's number
 
     def decode(self, answer: int) -> bool | int | None:
-        """An engine's answer as a trace holds it."""
-        if self.answer == "node":
+        """An engine's answer as a trace holds it. Of a number, that is the node."""
+        if self.answer in ("node", "number"):
             return answer - 1 if answer else None
         return bool(answer) if self.answer == "bool" else answer
 
@@ -67,6 +68,7 @@ class Declaration:
     operations: dict[str, Signature] = field(hash=False)
     tasks: tuple[str, ...]  # the operations, then any further states that they pass through
     phases: tuple[Phase, ...]
+    actions: tuple[tuple[str, int], ...] = ()  # names and numbers of nodes, in the order they run
 
     def __post_init__(self) -> None:
         if not _STRUCTURE_NAME.fullmatch(self.name):
@@ -75,6 +77,10 @@ class Declaration:
         _check_names("registers", self.registers)
         _check_names("operations and tasks", self.tasks)
         _check_names("phases", [phase.name for phase in self.phases])
+        _check_names("actions", [name for name, _ in self.actions])
+        for name, nodes in self.actions:
+            if type(nodes) is not int or not 0 <= nodes <= ACTION_NODES:
+                raise RuleError(f"action {name} must take the keys, and then up to three nodes")
         if clash := _RESERVED.intersection(self.registers + self.fields):
             raise RuleError(f"{min(clash)!r} is reserved: rename that register, slot or bit")
         if not self.slots or not self.operations:
@@ -86,8 +92,8 @@ class Declaration:
         for name, (arity, answer) in self.operations.items():
             if type(arity) is not int or not 0 <= arity <= min(2, len(self.registers)):
                 raise RuleError(f"{name} may take up to two arguments, each with a register")
-            if answer not in ("bool", "node"):
-                raise RuleError(f"{name} must answer 'bool' or 'node', not {answer!r}")
+            if answer not in ("bool", "node", "number"):
+                raise RuleError(f"{name} must answer 'bool', 'node' or 'number', not {answer!r}")
         _ = self.layouts
 
     def require_phases(self) -> None:
@@ -101,6 +107,12 @@ class Declaration:
     @cached_property
     def keyed(self) -> bool:
         return any(phase.compares for phase in self.phases)
+
+    @cached_property
+    def has_numbers(self) -> bool:
+        """Whether keys are used at all: compared, worked on by actions, or given as answers."""
+        answers = [signature.answer for signature in self.operations.values()]
+        return self.keyed or bool(self.actions) or "number" in answers
 
     @property
     def width(self) -> int:
@@ -149,7 +161,10 @@ class Declaration:
     def to_json(self) -> dict[str, Any]:
         # A list keeps the operations' order, whatever a JSON writer does with keys.
         operations = [[name, *signature] for name, signature in self.operations.items()]
-        return {**asdict(self), "operations": operations}
+        data = {**asdict(self), "operations": operations}
+        if not self.actions:  # so that the hashes in earlier certificates stay right
+            del data["actions"]
+        return data
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Declaration":
@@ -159,7 +174,8 @@ class Declaration:
             for phase in data["phases"]
         )
         operations = {name: Signature(arity, answer) for name, arity, answer in data["operations"]}
-        return cls(data["name"], operations=operations, phases=phases, **names)
+        actions = tuple((name, nodes) for name, nodes in data.get("actions", ()))
+        return cls(data["name"], operations=operations, phases=phases, actions=actions, **names)
 
 
 def _check_names(sort: str, names: Sequence[str]) -> None:

@@ -1,5 +1,6 @@
 """The engine that asks a policy for every step."""
 
+from classical.machine.actions import GivenActions, give_actions
 from classical.machine.declaration import Declaration
 from classical.machine.rule import Rule
 from classical.machine.running import Policy
@@ -19,8 +20,11 @@ class MachineEngine(Engine):
 
 
 class RuleEngine(MachineEngine):
-    def __init__(self, rule: Rule, keys: Keys | None = None) -> None:
-        super().__init__(rule.declaration, keys)
+    def __init__(
+        self, rule: Rule, keys: Keys | None = None, actions: GivenActions | None = None
+    ) -> None:
+        super().__init__(rule.declaration, None if rule.actions else keys)
+        give_actions(self, actions or rule.actions)
         self._rule = rule
 
     def policy(self) -> Policy:

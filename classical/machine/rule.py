@@ -6,6 +6,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
+from classical.machine.actions import GivenActions, declared
 from classical.machine.declaration import Declaration, Phase, RuleError, Signature
 from classical.machine.invariant import Invariant
 from classical.machine.state import Choices, State, Undefined
@@ -21,10 +22,12 @@ class Rule:
     """A declaration, an invariant, and a pure function from window to edit for each phase.
 
     Names are given in one string, separated by spaces. `operations` maps each name to its number of
-    arguments, which go into the first registers, and to what it answers: "bool" or "node".
+    arguments, which go into the first registers, and to what it answers: "bool", "node" or
+    "number", which is the key of the node that it halts with.
     `tasks` are further control states that an operation passes through. The slots in `loops`
     start out pointing at their own node, and the others at nil. `workload(structure, random)`
-    makes the calls that training traces.
+    makes the calls that training traces. `actions` maps names to the functions that a phase may
+    call with `s.act`. Each takes the keys, and then up to three nodes as indices.
     """
 
     def __init__(
@@ -39,6 +42,7 @@ class Rule:
         tasks: str = "",
         invariant: Invariant | None = None,
         workload: Workload | None = None,
+        actions: GivenActions | None = None,
     ) -> None:
         if not all(isinstance(names, str) for names in (slots, registers, bits, loops, tasks)):
             raise RuleError('give names in one string, such as slots="left right"')
@@ -53,10 +57,12 @@ class Rule:
             {operation: Signature(*signature) for operation, signature in operations.items()},
             (*operations, *tasks.split()),
             phases=(),
+            actions=declared(actions or {}),
         )
+        self.actions = actions
         self.invariant = invariant
         self.workload = workload
-        self._functions: list[PhaseFunction] = []
+        self.functions: dict[str, PhaseFunction] = {}
         self._edits: dict[Window, tuple[Edit, ...]] = {}
 
     def phase(
@@ -71,7 +77,7 @@ class Rule:
         def declare(function: PhaseFunction) -> PhaseFunction:
             phase = Phase(function.__name__, tuple(sees.split()), tuple(compares.split()))
             self.declaration = replace(self.declaration, phases=(*self.declaration.phases, phase))
-            self._functions.append(function)
+            self.functions[phase.name] = function
             return function
 
         return declare
@@ -92,7 +98,7 @@ class Rule:
         for _ in range(MAX_COMBINATIONS):
             state = State(sight, choices)
             with suppress(Undefined):
-                self._functions[window.phase](state)
+                self.functions[self.declaration.phases[window.phase].name](state)
                 edits[state._edit()] = None
             if not choices.advance():
                 return tuple(edits)

@@ -7,6 +7,7 @@ from classical.machine.declaration import Declaration, RuleError
 from classical.machine.window import HALT, HIDDEN, KEEP, TRUE, Edit, Step, Window
 
 Policy = Callable[[Window], Edit]
+Act = Callable[[int, int, int, int], object]  # runs an action on three nodes
 
 STEPS_PER_NODE = 32
 SPARE_STEPS = 256
@@ -27,6 +28,7 @@ def run_operation(
     budget: int,
     steps: list[Step] | None = None,
     before_step: Callable[[], object] = lambda: None,
+    act: Act | None = None,
 ) -> int:
     """Return the answer: a node, or 0 or 1. `columns[field][node]` is the heap."""
     declaration.require_phases()
@@ -39,11 +41,12 @@ def run_operation(
         edit = policy(window)
         if steps is not None:
             steps.append(Step(window, edit))
-        answer = apply_edit(edit, nodes, registers, columns)
+        answer = apply_edit(edit, nodes, registers, columns, act)
         if edit.phase == HALT:
-            if edit.answer == TRUE and declaration.operations[name].answer == "node":
+            if edit.answer == TRUE and declaration.operations[name].answer != "bool":
                 raise RuleError(
-                    f"{name} of {declaration.name} answers a node, but phase "
+                    f"{name} of {declaration.name} answers a "
+                    f"{declaration.operations[name].answer}, but phase "
                     f"{declaration.phases[phase].name} halted with True"
                 )
             return answer
@@ -56,10 +59,22 @@ def run_operation(
     )
 
 
-def apply_edit(edit: Edit, nodes: list[int], registers: list[int], columns: Sequence[Any]) -> int:
-    """Make an edit's writes and moves, given the nodes that `look` found; return its answer."""
+def apply_edit(
+    edit: Edit,
+    nodes: list[int],
+    registers: list[int],
+    columns: Sequence[Any],
+    act: Act | None = None,
+) -> int:
+    """Make an edit, given the nodes that `look` found, and return its answer.
+
+    Without `act`, its actions are left out.
+    """
     # Negative values index this from its end: TRUE, then the opaque registers.
     actual = [*nodes, *reversed(registers), 1]
+    if act:
+        for action, a, b, c in edit.calls:
+            act(action, actual[a], actual[b], actual[c])
     for node, field, value in edit.writes:
         columns[field][nodes[node]] = actual[value]
     for node, field in edit.toggles:

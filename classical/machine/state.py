@@ -135,14 +135,16 @@ class State:
     _changes: dict[tuple[int, int], int | str]
     _moves: dict[int, int]
     _control: dict[str, int]
+    _calls: dict[int, tuple[int, int, int, int]]
 
     def __init__(self, sight: Sight, choices: Choices) -> None:
-        vars(self).update(_sight=sight, _choices=choices, _changes={}, _moves={}, _control={})
+        vars(self).update(_sight=sight, _choices=choices)
+        vars(self).update(_changes={}, _moves={}, _control={}, _calls={})
 
     def __getattr__(self, name: str) -> Any:
         sight = self._sight
-        if name == "choose" and name not in sight.declaration.registers:  # it is not reserved
-            return self._choose
+        if name in ("choose", "act") and name not in sight.declaration.registers:  # not reserved
+            return self._choose if name == "choose" else self._act
         if name != "task":
             return Node(self, sight.registers[self._index("registers", name)], name)
         if not sight.layout.sees_task:
@@ -169,6 +171,21 @@ class State:
         listed = list(options)
         self.require(listed)
         return listed[self._choices.pick(len(listed))]
+
+    def _act(self, name: str, *nodes: Node | None) -> None:
+        """Call an action. A step's actions run in the order of their declaration."""
+        actions = dict(self._sight.declaration.actions)
+        if name not in actions:
+            raise self._mistake(
+                f"calls {name!r}, but the actions are {', '.join(actions) or 'none'}"
+            )
+        if len(nodes) != actions[name]:
+            raise self._mistake(f"gives {name} {len(nodes)} nodes, but it takes {actions[name]}")
+        number = list(actions).index(name)
+        if number in self._calls:
+            raise self._mistake(f"calls {name} twice in one step: declare it under a second name")
+        a, b, c, *_ = *(self._value_of(node, name) for node in nodes), NIL, NIL, NIL
+        self._calls[number] = number, a, b, c
 
     def goto(self, phase: str) -> None:
         """Take the next step in another phase. Without this or `halt`, the phase repeats."""
@@ -208,4 +225,5 @@ class State:
             control.get("task", KEEP),
             control.get("phase", self._sight.window.phase),
             control.get("answer", NIL),
+            self._calls.values(),
         )

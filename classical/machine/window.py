@@ -30,6 +30,7 @@ class Edit(NamedTuple):
     task: int
     phase: int
     answer: int
+    calls: tuple[tuple[int, int, int, int], ...] = ()  # an action and three values, nil if unused
 
 
 class Step(NamedTuple):
@@ -62,6 +63,7 @@ class Sight:
         task: int,
         phase: int,
         answer: int,
+        calls: Iterable[tuple[int, int, int, int]] = (),
     ) -> Edit:
         """The one form of an edit: sorted, and without anything that visibly changes nothing."""
         halts = phase == HALT
@@ -72,6 +74,7 @@ class Sight:
             KEEP if halts or task == self.window.task else task,
             phase,
             answer if halts else NIL,
+            tuple(sorted(calls)),
         )
 
     def name(self, value: int) -> str:
@@ -102,7 +105,11 @@ class Sight:
         """An edit of this window in words."""
         declaration, name = self.declaration, self.name
         fields = declaration.fields
-        parts = [f"{name(node)}.{fields[f]} = {name(value)}" for node, f, value in edit.writes]
+        parts = []
+        for action, *values in edit.calls:
+            called, nodes = declaration.actions[action]
+            parts.append(f"{called}({', '.join(map(name, values[:nodes]))})")
+        parts += [f"{name(node)}.{fields[f]} = {name(value)}" for node, f, value in edit.writes]
         parts += [f"toggle {name(node)}.{fields[f]}" for node, f in edit.toggles]
         parts += [f"{declaration.registers[r]} = {name(value)}" for r, value in edit.moves]
         if edit.task != KEEP:

@@ -22,12 +22,13 @@ _OPERATIONS = {
     "connected": (2, "bool"),
 }
 _VALUE_OPERATIONS = {"set_value": (1, "node"), "path_max": (2, "node")}
-_TASKS = (
+TASKS = (
     "report cut_edge_second cut_swapped cut_swapped_second "
     "link_second union_second toggle_second connected_second"
 )
-_ROTATION = "z.flip z.left z.right z.parent.flip z.parent.left z.parent.right"
-_ROTATION += " z.parent.parent.left z.parent.parent.right"
+SPLAY = "x.parent.left x.parent.right x.parent.flip x.parent.parent.left x.parent.parent.right"
+ROTATION = "z.flip z.left z.right z.parent.flip z.parent.left z.parent.right"
+ROTATION += " z.parent.parent.left z.parent.parent.right"
 _fits_splay_forest = fits_forest(parent="parent", children="left right")
 
 
@@ -40,7 +41,7 @@ def _is_child(node: Node) -> bool:
     return node in (node.parent.left, node.parent.right)
 
 
-def _access(s: State, node: Node) -> None:
+def access(s: State, node: Node) -> None:
     s.x = s.target = node
     s.below = None
     s.goto("splay")
@@ -52,7 +53,7 @@ def _push_flip(x: Node) -> None:
     x.right.toggle("flip")
 
 
-def _rotate(s: State) -> None:
+def rotate_z(s: State) -> None:
     """Lift z over its parent, carrying their pending flips along."""
     z, p, g = s.z, s.z.parent, s.z.parent.parent
     s.require(z and _is_child(z))
@@ -98,7 +99,7 @@ def _forest(name: str, *, maxima: bool) -> Rule:
         loops="highest" * maxima,
         registers="u v x z target below" + " stale" * maxima,
         operations=_OPERATIONS | (_VALUE_OPERATIONS if maxima else {}),
-        tasks=_TASKS + " path_max_second" * maxima,
+        tasks=TASKS + " path_max_second" * maxima,
         invariant=_fits_with_maxima if maxima else _fits_splay_forest,
         workload=mixed_calls,
     )
@@ -116,11 +117,9 @@ def _forest(name: str, *, maxima: bool) -> Rule:
             s.x = s.u
             s.goto("splay")
         else:
-            _access(s, s.u)
+            access(s, s.u)
 
-    @rule.phase(
-        "x.parent.left x.parent.right x.parent.flip x.parent.parent.left x.parent.parent.right"
-    )
+    @rule.phase(SPLAY)
     def splay(s: State) -> None:
         s.require(s.x)
         x, p, g = s.x, s.x.parent, s.x.parent.parent
@@ -134,15 +133,15 @@ def _forest(name: str, *, maxima: bool) -> Rule:
             s.z = p if zig_zig else x
             s.goto("rotate_first")
 
-    @rule.phase(_ROTATION)
+    @rule.phase(ROTATION)
     def rotate_first(s: State) -> None:
-        _rotate(s)
+        rotate_z(s)
         s.z = s.x
         go_on(s, s.z.parent, "rotate")
 
-    @rule.phase(_ROTATION)
+    @rule.phase(ROTATION)
     def rotate(s: State) -> None:
-        _rotate(s)
+        rotate_z(s)
         go_on(s, s.z.parent, "splay")
 
     @rule.phase("x.flip x.left x.right target")
@@ -195,7 +194,7 @@ def _forest(name: str, *, maxima: bool) -> Rule:
             if task == "toggle":
                 x.toggle("flip")
             s.task = f"{task}_second"
-            _access(s, s.v)
+            access(s, s.v)
 
     @rule.phase("task u.parent x")
     def join(s: State) -> None:
@@ -226,7 +225,7 @@ def _forest(name: str, *, maxima: bool) -> Rule:
             s.halt(True)
         elif s.task == "cut_edge_second":
             s.u, s.v, s.task = s.x, s.u, "cut_swapped"
-            _access(s, s.x)
+            access(s, s.x)
         else:
             s.halt(False)
 

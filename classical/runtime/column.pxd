@@ -14,4 +14,4 @@ cdef class Column(Block):
     cpdef int store(self, Py_ssize_t row, number) except -1
     cpdef Column converted(self, int kind)
     cpdef bint below(self, Py_ssize_t a, Py_ssize_t b) except -1
-    cpdef int store_sum(self, Py_ssize_t row, Py_ssize_t left, Column terms, Py_ssize_t middle, Py_ssize_t right) except -1
+    cpdef restored(self, Py_ssize_t row)

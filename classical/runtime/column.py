@@ -19,10 +19,13 @@ EXACT_FLOAT_LIMIT = 1 << 53
 
 
 class Column(Block):
-    """Its owner chooses a kind that holds every number that will be stored, sums too."""
+    """Its owner chooses a kind that holds every number that will be stored, sums too.
+
+    A row that holds a count or a node is in `integers`, whatever the kind.
+    """
 
     def __init__(self, kind: int, rows: int = 0) -> None:
-        Block.__init__(self, 0 if kind == _OBJECTS else 8)
+        Block.__init__(self, 8)
         self.kind = kind
         self.objects: list[Any] = []
         self.reserve(rows)
@@ -55,12 +58,15 @@ class Column(Block):
     def converted(self, kind: int) -> "Column":
         other = Column(kind, self.rows)
         for row in range(self.rows):
-            number = self.load(row)
-            # Integers that were kept as floats become integers again, for their sums to be exact.
-            if self.kind == _FLOATS and number.is_integer() and abs(number) <= EXACT_FLOAT_LIMIT:
-                number = int(number)
-            other.store(row, number)
+            other.store(row, self.restored(row))
         return other
+
+    def restored(self, row: int) -> Any:
+        """`load`, but an integer that was kept as a float is one again, to keep its sums exact."""
+        number = self.load(row)
+        if self.kind == _FLOATS and number.is_integer() and abs(number) <= EXACT_FLOAT_LIMIT:
+            return int(number)
+        return number
 
     def below(self, a: int, b: int) -> bool:
         """Whether row a's number is less than row b's; of equal ones, the earlier is."""
@@ -72,15 +78,6 @@ class Column(Block):
             return a < b if p == q else p < q
         first, second = self.objects[a], self.objects[b]
         return bool(first <= second if a < b else first < second)
-
-    def store_sum(self, row: int, left: int, terms: "Column", middle: int, right: int) -> None:
-        """Store the sum of two rows of this column and one of `terms`, which is of its kind."""
-        if self.kind == _INTEGERS:
-            self.integers[row] = self.integers[left] + terms.integers[middle] + self.integers[right]
-        elif self.kind == _FLOATS:
-            self.floats[row] = self.floats[left] + terms.floats[middle] + self.floats[right]
-        else:
-            self.objects[row] = self.objects[left] + terms.objects[middle] + self.objects[right]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Column, (self.kind,), ((self.rows, self.memory), self.objects)

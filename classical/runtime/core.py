@@ -65,11 +65,16 @@ class Core:
         self.begin()
         if self.trace is None:
             fetch(self.engine.heap.words, self.engine.heap.width * second)
-            answer = self.engine.run(code, first, second)
+            answer = self._final(operation, self.engine.run(code, first, second))
         else:
             answer = self._record(operation, code, first, second)
         self.engine.busy = False
         self.merges += operation.joins_if_true if answer else operation.joins_if_false
+        return answer
+
+    def _final(self, operation: Operation, answer: int) -> int:
+        if operation.by_actions and answer and self.engine.actions is not None:
+            answer = self.engine.actions.found(answer)
         return answer
 
     def begin(self) -> None:
@@ -87,6 +92,7 @@ class Core:
         answer, changes = self.engine.record(
             code, first, second, steps if trace.declaration else None
         )
+        answer = self._final(operation, answer)
         indices = first - 1 if first else None, second - 1 if second else None
         trace.n = self.elements.count
         trace.append(
@@ -99,11 +105,6 @@ class Core:
             )
         )
         return answer
-
-    def prepare(self, operation: Operation) -> None:
-        """Let the engine get ready for a query about values."""
-        self._require_idle()
-        self.engine.prepare(self.code(operation))
 
     def set_trace(self, trace: Any) -> None:
         """Append the operations from now on to this trace, or to none."""
@@ -121,7 +122,8 @@ class Core:
         return code
 
     def unlearned(self, name: str) -> NotImplementedError:
-        return NotImplementedError(f"{self.engine.description} never learned {name}")
+        engine = self.engine
+        return NotImplementedError(f"{engine.description} never learned {name}{engine.remedy}")
 
     def hold(self) -> bool:
         """Begin a call of several parts that must stay whole. Pass the result to `release`.

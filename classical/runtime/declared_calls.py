@@ -42,7 +42,15 @@ class DeclaredCalls(PointerStructure):
             raise TypeError(f"{operation} takes {arity} arguments, not {len(arguments)}")
         first = core.node(arguments[0]) if arity > 0 and arguments[0] is not None else 0
         second = core.node(arguments[1]) if arity > 1 and arguments[1] is not None else 0
-        answer = core.operate(row, first, second)
+        actions, held = core.engine.actions, core.hold()
+        try:
+            if actions is not None:
+                actions.prepare(operation)
+            answer = core.operate(row, first, second)
+            if answer_type == "number" and answer:
+                return core.engine.keys.get(answer) if actions is None else actions.number(answer)
+        finally:
+            core.release(held)
         return answer != 0 if answer_type == "bool" else core.elements.element(answer)
 
     def set_key(self, x: Hashable, key: Number) -> None:
@@ -52,7 +60,7 @@ class DeclaredCalls(PointerStructure):
             raise ValueError(f"{self._core.engine.description} ranks elements by insertion alone")
         held = self._core.hold()
         try:
-            self._core.engine.set_value(node, key)
+            self._core.engine.values.set(node, key)
         finally:
             self._core.release(held)
 
@@ -70,6 +78,6 @@ class DeclaredCalls(PointerStructure):
 
     def _keyed_node(self, x: Hashable) -> int:
         declaration = self._core.engine.declaration
-        if not (declaration and declaration.keyed):
+        if not (declaration and declaration.has_numbers):
             raise ValueError(f"{self._core.kind} has no keys: none of its phases compares any")
         return self._core.node(x)

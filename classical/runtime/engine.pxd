@@ -1,5 +1,6 @@
 from libc.stdint cimport uint32_t
 
+from classical.runtime.actions cimport Actions
 from classical.runtime.heap cimport Heap
 from classical.runtime.keys cimport Keys
 from classical.runtime.native cimport fetch_ahead
@@ -11,12 +12,10 @@ cdef class Engine:
     cdef readonly Keys keys
     cdef readonly Values values
     cdef readonly object guard, declaration
-    cdef public object description, model_error
+    cdef public Actions actions
+    cdef public object description, remedy, model_error
     cdef public bint busy, in_python, exact, answers_fit_pointers
 
     cpdef Py_ssize_t run(self, Py_ssize_t code, Py_ssize_t first, Py_ssize_t second) except -1
     cdef int run_many(self, Py_ssize_t code, uint32_t* pairs, Py_ssize_t count) except -1
     cpdef reserve(self, Py_ssize_t n)
-    cpdef int prepare(self, Py_ssize_t code) except -1
-    cpdef int set_value(self, Py_ssize_t node, value) except -1
-    cpdef latest_sum(self)

@@ -8,7 +8,6 @@ import numpy as np
 from classical.machine.declaration import Declaration, RuleError
 from classical.machine.running import Policy, run_operation, step_budget
 from classical.machine.window import Step
-from classical.runtime.column import Number
 from classical.runtime.elements import Indices
 from classical.runtime.guard import Guard
 from classical.runtime.heap import Heap
@@ -19,6 +18,24 @@ from classical.runtime.values import Values
 
 if not cython.compiled:
     from classical.runtime.native import fetch_ahead
+
+
+PATIENT_STEPS = 1 << 21  # in Python, before Ctrl-C may stop what cannot be taken back
+
+
+class _MachineRun:
+    def __init__(self, engine: "Engine") -> None:
+        self._engine, self._steps, self.has_acted = engine, 0, False
+
+    def before_step(self) -> None:
+        self._steps += 1
+        if not self.has_acted or self._steps > PATIENT_STEPS:
+            self._engine.guard.let_ctrl_c_in()
+
+    def act(self, action: int, a: int, b: int, c: int) -> None:
+        if self._engine.actions.wanted >> action & 1:
+            self.has_acted = True
+            self._engine.actions.call(action, a, b, c)
 
 
 class Engine:
@@ -36,11 +53,13 @@ class Engine:
         self.heap = Heap(*declaration.heap_shape) if declaration else Heap(0)
         self.keys = Values() if keys is None else keys
         self.values: Any = self.keys if isinstance(self.keys, Values) else None
+        self.actions: Any = None  # an `Actions`, given before the first row is
         self.guard = Guard()
         # Set while an operation runs. It stays set after one that could not be finished.
         self.busy = False
         self.in_python = False
         self.description = "this structure"  # for messages
+        self.remedy = ""  # for the message about an operation that it lacks
         self.model_error: type[Exception] | None = None  # what a wrong model raises
         self.exact = True  # False for a model without a certificate
         self.answers_fit_pointers = True  # False where `union` may say one thing and do another
@@ -69,20 +88,9 @@ class Engine:
 
     def grow(self, rows: int) -> None:
         self.keys.reserve(rows)
+        if self.actions is not None:
+            self.actions.reserve(rows)
         self.heap.reserve(rows)  # last, so that its rows exist everywhere if memory runs out
-
-    def prepare(self, code: int) -> None:
-        """Get ready for a query about values. Unlike `run`, this may fail and do no harm."""
-        if self.values is not None:
-            self.values.narrow_in_time()
-
-    def set_value(self, node: int, value: Number) -> None:
-        self.values.narrow_in_time()
-        self.values.set(node, value)
-
-    def latest_sum(self) -> Any:
-        """The number that the latest operation added up."""
-        return 0
 
     def pointers(self, n: int) -> Indices:
         """A copy of each element's stored parent, as indices; its own for none."""
@@ -105,8 +113,12 @@ class Engine:
     def step_through(
         self, journal: Journal, code: int, first: int, second: int, steps: list[Step] | None
     ) -> int:
-        """Run an operation on the machine. If it is stopped, its writes are taken back."""
+        """Run an operation on the machine. If it is stopped, its writes are taken back.
+
+        An action cannot be taken back, so after one the engine would stay `busy`.
+        """
         assert self.declaration is not None
+        run = _MachineRun(self)
         try:
             return run_operation(
                 self.declaration,
@@ -117,13 +129,14 @@ class Engine:
                 (first, second),
                 step_budget(self.heap.rows),
                 steps,
-                self.guard.let_ctrl_c_in,
+                run.before_step,
+                run.act,
             )
         except BaseException as error:
             journal.undo()
             if self.model_error and isinstance(error, RuleError):
                 raise self.model_error(f"{self.description} is wrong: {error}") from None
-            self.busy = False
+            self.busy = run.has_acted
             raise
 
     def refusal(self) -> Exception:

@@ -4,7 +4,8 @@ from classical.runtime.block cimport Block
 from classical.runtime.program_engine cimport ProgramEngine
 
 cdef const Py_ssize_t _LOAD, _LOAD_CHAIN, _LOAD_ROW, _STORE, _STORE_TWO, _MOVE, _TOGGLE, _SAME
-cdef const Py_ssize_t _BELOW, _JUMP, _HALT, _COUNT_READ, _COUNT_WRITE, _FIRST_REGISTER, _SIZE
+cdef const Py_ssize_t _BELOW, _JUMP, _HALT, _COUNT_READ, _COUNT_WRITE, _CALL
+cdef const Py_ssize_t _FIRST_REGISTER, _SIZE
 cdef Py_ssize_t _PAUSED
 
 cdef class Interpreter(ProgramEngine):

@@ -28,12 +28,13 @@ _JUMP = 9  # a becomes b; go to instruction c, having ended d steps
 _HALT = 10  # with the answer a
 _COUNT_READ = 11  # of field b of a
 _COUNT_WRITE = 12  # of c to field b of a
+_CALL = 13  # action d, on a, b and c
 (
     LOAD, LOAD_CHAIN, LOAD_ROW, STORE, STORE_TWO, MOVE, TOGGLE,
-    SAME, BELOW, JUMP, HALT, COUNT_READ, COUNT_WRITE,
+    SAME, BELOW, JUMP, HALT, COUNT_READ, COUNT_WRITE, CALL,
 ) = (
     _LOAD, _LOAD_CHAIN, _LOAD_ROW, _STORE, _STORE_TWO, _MOVE, _TOGGLE,
-    _SAME, _BELOW, _JUMP, _HALT, _COUNT_READ, _COUNT_WRITE,
+    _SAME, _BELOW, _JUMP, _HALT, _COUNT_READ, _COUNT_WRITE, _CALL,
 )  # fmt: skip
 
 _FIRST_REGISTER = 2
@@ -134,6 +135,9 @@ class Interpreter(ProgramEngine):
                 a, b = variables[a], variables[b]
                 if not (a and b and self.keys.below(a, b)):
                     following = c
+            elif kind == _CALL:
+                if self.actions.wanted >> code[at + 4] & 1:
+                    self.actions.call(code[at + 4], variables[a], variables[b], variables[c])
             else:
                 self._count(kind, variables[a], b, variables[c])
 

@@ -8,7 +8,7 @@ from classical.machine.declaration import MAX_NAMES, Declaration
 from classical.machine.running import Policy, step_budget
 from classical.machine.window import Edit, Window
 from classical.runtime.block import Block
-from classical.runtime.engine import Engine
+from classical.runtime.engine import PATIENT_STEPS, Engine
 from classical.runtime.keys import Keys
 
 if not cython.compiled:
@@ -18,7 +18,7 @@ PAUSED = -2  # in place of an answer, from a program that has used up its fuel
 
 # A fraction of a second. An operation that Ctrl-C stops leaves the structure unusable, so only
 # one that runs on and on should ever look.
-_STEPS_BETWEEN_LOOKS = 1 << 24 if cython.compiled else 1 << 21
+_STEPS_BETWEEN_LOOKS = 1 << 24 if cython.compiled else PATIENT_STEPS
 
 
 class Stepwise(Protocol):
@@ -52,8 +52,7 @@ class ProgramEngine(Engine):
         budget = step_budget(self.heap.rows)
         for _ in range(self.fuel, budget, self.fuel):
             check_signals()
-            if not cython.compiled:
-                self.guard.let_ctrl_c_in()
+            self.guard.let_ctrl_c_in()
             answer = self.resume(self.fuel)
             if answer != PAUSED:
                 return answer

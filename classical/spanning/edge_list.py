@@ -99,8 +99,16 @@ def _nodes_needed(graph: EdgeList) -> int:
     return int(max(graph.u.max(initial=-1), graph.v.max(initial=-1))) + 1
 
 
-def as_edge_list(graph: EdgeList | Iterable[Sequence[Any]], *, weighted: bool = True) -> EdgeList:
-    """Number the nodes of `(u, v, w)` triples, or of unweighted pairs, in order of first sight."""
+def as_edge_list(
+    graph: EdgeList | Iterable[Sequence[Any]],
+    *,
+    weighted: bool = True,
+    missing_weight: int | None = None,
+) -> EdgeList:
+    """Number the nodes of `(u, v, w)` triples in order of first sight.
+
+    Pairs will do if weights are not wanted, or if there is a `missing_weight` to give them.
+    """
     if isinstance(graph, EdgeList):
         return graph
     # A networkx graph iterates over nodes and a sparse matrix over rows: both can look like edges.
@@ -115,6 +123,8 @@ def as_edge_list(graph: EdgeList | Iterable[Sequence[Any]], *, weighted: bool = 
         try:
             if isinstance(edge, str | bytes):
                 raise TypeError
+            if missing_weight is not None and len(edge) == 2:
+                edge = (*edge, missing_weight)
             u, v, w = edge if weighted else (*edge[:2], 0)
         except (TypeError, ValueError):
             raise ValueError(f"an edge is a triple (u, v, weight), not {edge!r}") from None

@@ -18,7 +18,7 @@ from classical.runtime.elements import MAX_ELEMENTS
 from classical.runtime.priorities import Priorities
 
 FORMAT = "neuralds-trace"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Operation(NamedTuple):
@@ -123,7 +123,7 @@ class Trace:
         header = json.loads(arrays["header"].tobytes())
         if header["format"] != FORMAT:
             raise ValueError("it has another format")
-        if header["version"] != FORMAT_VERSION:
+        if header["version"] not in range(1, FORMAT_VERSION + 1):
             raise ValueError(f"its format version is {header['version']}; upgrade neuralds")
         n, priorities, declaration = header["n"], header["priorities"], header["declaration"]
         rows, changes, steps = arrays["operations"], arrays["changes"], arrays["steps"]

@@ -15,7 +15,8 @@ class Recorder:
 
     `pointers()` gives each element's parent, in a list, an array or a dict. The element itself,
     None or a negative number means none. It is read around every call, which takes O(n).
-    `priorities` are the link priorities that the structure uses, if any: the higher stays a root.
+    `priorities` are the link priorities that the structure uses, if any: the higher stays a root,
+    and of equal ones the higher index.
 
     >>> class Mine:
     ...     parent = [0, 1, 2]
@@ -38,6 +39,8 @@ class Recorder:
             raise TypeError("pointers must be a function, such as lambda: mine.parent")
         self._structure, self._pointers = structure, pointers
         self._parents = parents = self._read()
+        if isinstance(priorities, Mapping):
+            priorities = _in_order(priorities, "priorities")
         self.trace = Trace(
             "lct" if hasattr(structure, "toggle") else "dsu",
             len(parents),
@@ -65,8 +68,8 @@ class Recorder:
         structure, before = self._structure, self._read()
         if before != [*self._parents, *range(len(self._parents), len(before))]:
             raise ValueError(
-                "the structure's pointers have changed since the last recorded call: "
-                "make every call through the recorder"
+                "the structure's pointers have changed since the last recorded call, so the trace "
+                "cannot go on: make every call through the recorder, and none that raises half way"
             )
         self._parents = before
         indices = tuple(map(self._index, elements))
@@ -89,9 +92,7 @@ class Recorder:
     def _read(self) -> list[int]:
         given = self._pointers()
         if isinstance(given, Mapping):
-            if given.keys() != set(range(len(given))):
-                raise ValueError("the keys of the dict from pointers() must be 0..n-1")
-            given = [given[x] for x in range(len(given))]
+            given = _in_order(given, "the dict from pointers()")
         listed = list(given)
         parents = []
         for x, parent in enumerate(listed):
@@ -104,6 +105,8 @@ class Recorder:
         return parents
 
     def _index(self, element: Any) -> int:
+        if not self._parents:
+            raise KeyError(f"{element!r}: pointers() gives no elements, so add 0..n-1 first")
         if not (hasattr(element, "__index__") and 0 <= element < len(self._parents)):
             raise KeyError(element)
         return operator.index(element)
@@ -113,6 +116,12 @@ class Recorder:
             return self._index(result)
         except KeyError:
             raise ValueError(f"find returned {result!r}, which is not an element") from None
+
+
+def _in_order(by_element: Mapping[int, Any], what: str) -> list[Any]:
+    if by_element.keys() != set(range(len(by_element))):
+        raise ValueError(f"the keys of {what} must be 0..n-1")
+    return [by_element[x] for x in range(len(by_element))]
 
 
 def _roots(parents: list[int]) -> int:

@@ -14,7 +14,7 @@ MAX_OPERATIONS = 10_000_000
 def record(
     structure: str, workload: str, n: int, ops: int | None, *, seed: int = 0, steps: bool = False
 ) -> Trace:
-    """A `union` of each pair; on a forest a `toggle`, and with values a `path_max` after it."""
+    """A `union` of each pair; on a forest a `toggle`, and with values a query after it."""
     if structure not in RULES:
         raise ValueError(f"unknown structure {structure!r}; choose from {', '.join(RULES)}")
     ops = 3 * n // 2 if ops is None else ops
@@ -29,6 +29,12 @@ def record(
         forest = LinkCutTree(n)
         with forest.trace(steps=steps) as trace:
             forest.toggle_many(us, vs)
+    elif structure == "lct-full":
+        stepped = Stepped(RULES[structure], n)
+        with stepped.trace(steps=steps) as trace:
+            for u, v in zip(us.tolist(), vs.tolist(), strict=True):
+                stepped.call("toggle", u, v)
+                stepped.call("path_sum", u, v)
     else:
         stepped = Stepped(RULES[structure], n)
         for x, value in enumerate(Priorities(seed).first(n).tolist()):

@@ -77,6 +77,6 @@ def mixed_calls(structure: Any, random: Random) -> None:
         structure.call("union", u, v)
         name = random.choice(list(operations))
         arguments = random.sample(range(n), operations[name])
-        if name == "set_value":
+        if name == "set_value" and "path_fold" not in operations:  # where values are keys
             structure.set_key(arguments[0], random.randrange(n))
         structure.call(name, *arguments)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -24,14 +25,16 @@ from neuralds.discovery.paths import (
 )
 from neuralds.discovery.policy_model import policy_model
 from neuralds.discovery.scorer import Features, Scorer
-from neuralds.discovery.simplifying import groups_of
+from neuralds.discovery.simplifying import Group, groups_of
+from neuralds.stepwise.engines import program_of
 from neuralds.stepwise.fitting import one_thread
 
 MAX_CALLS = 100_000  # the later ones are not used
 HELD_OUT = 0.1
-_ROUNDS = 400
+_ATTEMPTS = 3
+_ROUNDS = 300
 _RATE = 1e-2
-_CALL_PRICE = 10  # in leaves of the program, of a traced step that it would not take
+_STEP_PRICE = 10  # in leaves of the program, of a traced step that it would not take
 
 
 @one_thread()
@@ -49,32 +52,38 @@ def imitate(
     for number, call in enumerate(calls):
         if number not in held_out and not paths.add(call):
             faults["falls" if declaration.keyed and _falls(call) else "other"] += 1
-    scorer = Scorer(Features(options, target), seed)
-    picks, visits = _likeliest(scorer, paths, progress)
+    features, groups = Features(options, target), list(groups_of(options))
+    # Short traces fit several policies. The one with the shortest program carries over best.
+    attempts = (
+        _shortest(_likeliest(Scorer(features, _ATTEMPTS * seed + i), paths), paths, groups)
+        for i in trange(_ATTEMPTS, desc="imitating", unit="attempt", disable=not progress)
+    )
+    _, picks, visits = min(attempts, key=lambda attempt: attempt[0])
+    model = policy_model(
+        options, picks, visits, highest, target=target, seed=seed, progress=progress
+    )
 
-    policy = options.table(picks).__getitem__
-    same = [
-        leaves_same_pointers(declaration, policy, call)
+    policy = program_of(model).edit
+    scored = [
+        (leaves_same_pointers(declaration, policy, call), bool(call.after))
         for number, call in enumerate(_calls(traces, highest))
         if number in held_out
     ]
-    share = sum(same) / len(same) if same else None
-    reasons = _reasons(declaration.name, share, faults, total - len(same), highest)
+    share = sum(same for same, _ in scored) / len(scored) if scored else None
+    reasons = _reasons(declaration.name, share, faults, total - len(scored), highest)
     findings = {
         "same_pointers": share,
-        "held_out_calls": len(same),
-        "explanation": " ".join([_score(share, len(same)), *reasons]),
+        "held_out_calls": len(scored),
+        "explanation": " ".join([_score(scored), *reasons]),
     }
-    return policy_model(
-        options, picks, visits, highest, findings, target=target, seed=seed, progress=progress
-    )
+    return replace(model, training=model.training | findings)
 
 
-def _likeliest(scorer: Scorer, paths: Paths, progress: bool) -> tuple[Picks, NDArray[np.float64]]:
-    """The policy, and its steps a call in each window, by expectation-maximisation."""
-    options, expect = scorer.features.options, paths.expectation()
+def _likeliest(scorer: Scorer, paths: Paths) -> Picks:
+    """Expectation-maximisation, with one step of the network for each maximisation."""
+    options, expect = paths.options, paths.expectation()
     optimiser = torch.optim.Adam(scorer.parameters(), _RATE)
-    for done in trange(_ROUNDS if len(paths) else 0, desc="imitating", disable=not progress):
+    for done in range(_ROUNDS if len(paths) else 0):
         logs = scorer()
         # Many ways leave the same pointers. Sharpening makes the network settle on one.
         sharpness = 1 + 2 * max(0, done / _ROUNDS - 0.3)
@@ -84,14 +93,25 @@ def _likeliest(scorer: Scorer, paths: Paths, progress: bool) -> tuple[Picks, NDA
         optimiser.zero_grad()
         torch.autograd.backward(-logs.new_tensor(weights / weights.sum()) @ logs)
         optimiser.step()
-    picks = scorer.policy()
-    # Where the traces say nothing, take whatever makes the shortest program.
-    taken = expect(np.where(np.isin(np.arange(len(options.edits)), picks), 1, 1e-9))
+    return scorer.policy()
+
+
+def _shortest(
+    picks: Picks, paths: Paths, groups: list[Group]
+) -> tuple[float, Picks, NDArray[np.float64]]:
+    """Where the traces say nothing, take whatever makes the shortest program.
+
+    Returns its price in leaves, the policy, and its steps a call in each window.
+    """
+    options = paths.options
+    taken = paths.expectation()(np.where(np.isin(np.arange(len(options.edits)), picks), 1, 1e-9))
     met = np.bincount(options.owners, taken)
-    visits = met / max(len(paths), 1)
-    for group in groups_of(options):
-        picks, _ = group.simplest(picks, _CALL_PRICE * (met[options.owners] - taken), visits)
-    return picks, visits
+    visits, losses = met / max(len(paths), 1), _STEP_PRICE * (met[options.owners] - taken)
+    price = 0
+    for group in groups:
+        picks, leaves = group.simplest(picks, losses, visits)
+        price += leaves
+    return price + losses[picks].sum(), picks, visits
 
 
 def _check(declaration: Declaration, traces: Sequence[Trace]) -> None:
@@ -128,13 +148,15 @@ def _falls(call: Call) -> bool:
     return any(call.keys.below(parent, node) for node, parent in call.after.items())
 
 
-def _score(share: float | None, held_out: int) -> str:
-    if share is None:
+def _score(scored: list[tuple[bool, bool]]) -> str:
+    """Each call has whether the pointers were the same, and whether the code changed any."""
+    if not scored:
         return "The traces have too few calls to hold any out, so the likeness is not measured."
-    same = round(share * held_out)
+    right, changing = sum(same for same, _ in scored), [same for same, changes in scored if changes]
     return (
-        f"The model leaves the traced code's pointers on {same:,} of {held_out:,} held-out calls "
-        f"({share:.1%})."
+        f"The model leaves the traced code's pointers on {right:,} of {len(scored):,} held-out "
+        f"calls ({right / len(scored):.1%}), and on {sum(changing):,} of the {len(changing):,} "
+        "among them that change a pointer."
     )
 
 
@@ -148,6 +170,11 @@ def _reasons(
             f"one that ranks lower by {order}. {name} links by one fixed order of the elements, so "
             "it cannot follow code that links by size, by rank or by the order of the arguments."
         )
+        if not highest:
+            yield (
+                "If it does link by its priorities, give the recorder ones in which the higher "
+                "stays a root and no two are equal."
+            )
     elif faults["other"]:
         yield (
             f"In {faults['other']:,} of the other {calls:,} calls no sequence of the edits that "

@@ -19,6 +19,11 @@ class Options:
     """An *option* is one allowed edit of one window. A window's options are numbered in a run."""
 
     def __init__(self, rule: Rule) -> None:
+        if rule.declaration.actions:
+            raise RuleError(
+                f"{rule.declaration.name} has actions, whose work has no price: only a rule "
+                "without them can be played for its cost, or imitate"
+            )
         self.declaration = rule.declaration
         self.allowed = list_edits(rule)
         self.windows = list(self.allowed)

@@ -64,7 +64,7 @@ def leaves_same_pointers(
     heap, budget = _Overlay(call.before), step_budget(call.n)
     try:
         run_operation(declaration, policy, [heap], call.keys, call.name, call.arguments, budget)
-    except (RuleError, KeyError):  # the traced code has made pointers that no listed window shows
+    except RuleError:  # on pointers that it would never make itself, a policy need not halt
         return False
     return heap == call.after
 
@@ -80,7 +80,7 @@ class Paths:
     """
 
     def __init__(self, options: Options) -> None:
-        self._options = options
+        self.options = options
         self._forks: dict[tuple[tuple[int, int], ...], int] = {(): _DONE}
         self._heights = [0]
         self._starts: list[int] = []
@@ -91,7 +91,7 @@ class Paths:
 
     def add(self, call: Call) -> bool:
         """False if no way leads to the call's pointers. One with too many ways is passed over."""
-        declaration = self._options.declaration
+        declaration = self.options.declaration
         registers = (*call.arguments, *[0] * MAX_NAMES)[: len(declaration.registers)]
         try:
             start = self._fork(call, {}, 0, declaration.tasks.index(call.name), registers, ())
@@ -115,7 +115,7 @@ class Paths:
         if len(seen) == MAX_STATES:
             raise _TooManyStates
         seen[state] = _NO_WAY
-        options, heap = self._options, _Overlay(call.before, writes)
+        options, heap = self.options, _Overlay(call.before, writes)
         window, nodes = look(options.declaration, phase, task, [*registers], [heap], call.keys)
         if window not in options.allowed:
             return _NO_WAY

@@ -5,7 +5,6 @@ The scorer needs the specification's list of edits at every step. This network n
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 import torch
@@ -23,7 +22,6 @@ def policy_model(
     picks: Picks,
     visits: NDArray[np.float64],
     highest: str | None,
-    findings: dict[str, Any],
     *,
     target: torch.device,
     seed: int,
@@ -34,7 +32,7 @@ def policy_model(
     checkpoint = fit_network(
         options.declaration, {}, table, exact=True, target=target, seed=seed, progress=progress
     )
-    checkpoint = replace(checkpoint, training=checkpoint.training | findings, highest=highest)
+    checkpoint = replace(checkpoint, highest=highest)
     extractor = partial(extract_cases, visits=dict(zip(table, visits.tolist(), strict=True)))
     certificate, trees = certify_checkpoint(checkpoint, options.allowed, extractor)
     return replace(checkpoint, certificate=certificate, trees=trees)

@@ -57,6 +57,9 @@ class TableEngine(Engine):
         Engine.grow(self, rows)
         self._budget = step_budget(rows)
 
+    def policy(self) -> Any:
+        raise ValueError("a workload cannot trace its structure while discovery plays it")
+
     def play(self, calls: Any, limit: int) -> None:
         """Run rows of (code, first node, second node). Stop early once the cost is over `limit`."""
         calls = np.ascontiguousarray(calls, dtype=np.int64).reshape(-1, 3)

@@ -77,16 +77,11 @@ def discover_model(
             "the workload": {**rivals, "discovered": arena.play(picks, fresh).cost}
         }
     outcome = arena.play(picks, draw(10 * n, random))
-    return policy_model(
-        options,
-        picks,
-        outcome.weights @ outcome.visits,
-        arena.highest,
-        findings,
-        target=target,
-        seed=seed,
-        progress=progress,
+    visits = outcome.weights @ outcome.visits
+    model = policy_model(
+        options, picks, visits, arena.highest, target=target, seed=seed, progress=progress
     )
+    return replace(model, training=model.training | findings)
 
 
 def _best_policy(
@@ -130,7 +125,5 @@ def _own_workload(
 
 
 def _rule_cost(rule: Rule, arena: Arena, episodes: Episodes) -> float:
-    if not isinstance(rule, Rule):
-        raise TypeError(f"known must map names to Rule objects, not to {rule!r}")
     options = Options(rule)
     return replace(arena, tables=Tables(options)).play(options.starts, episodes).cost

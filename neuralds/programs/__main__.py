@@ -4,7 +4,6 @@ from pathlib import Path
 
 from neuralds.checkpoint import SHIPPED, Checkpoint
 from neuralds.stepwise.engines import program_of
-from neuralds.stepwise.source import IMPORTS
 
 _NOTICE = "# Printed by `python -m neuralds.programs`. Do not edit.\n"
 _ENGINE = """
@@ -12,29 +11,29 @@ _ENGINE = """
 class PrintedEngine(ProgramEngine):
     def run(self, code: int, first: int, second: int) -> int:
         heap, paused = self.heap.words, self.paused.words
-        answer = start(heap, self.keys, paused, self.fuel, code, first, second)
+        answer = start({actions}heap, self.keys, paused, self.fuel, code, first, second)
         return self.finish() if answer == PAUSED else answer
 
     def run_many(self, code: int, pairs: Integers, count: int) -> None:
         heap, keys, paused, fuel = self.heap.words, self.keys, self.paused.words, self.fuel
         for i in range(count):
             fetch_ahead(heap, {width}, pairs, i)
-            answer = start(heap, keys, paused, fuel, code, pairs[2 * i], pairs[2 * i + 1])
+            answer = start({actions}heap, keys, paused, fuel, code, pairs[2 * i], pairs[2 * i + 1])
             pairs[2 * i] = self.finish() if answer == PAUSED else answer
 
     def resume(self, fuel: int) -> int:
-        return resume(self.heap.words, self.keys, self.paused.words, fuel)
+        return resume({actions}self.heap.words, self.keys, self.paused.words, fuel)
 """
 _TYPES = """from libc.stdint cimport uint32_t
 
-from classical.runtime.keys cimport Keys
+{imports}from classical.runtime.keys cimport Keys
 from classical.runtime.native cimport fetch_ahead
 from classical.runtime.program_engine cimport ProgramEngine
 
 ctypedef Py_ssize_t number
 
 {constants}
-cdef number advance({storage}, number phase, number task, {registers}) except -1
+{act}cdef number advance({storage}, number phase, number task, {registers}) except -1
 cdef number start({storage}, number task, number first, number second) except -1
 cdef number resume({storage}) except -1
 
@@ -43,6 +42,9 @@ cdef class PrintedEngine(ProgramEngine):
     cdef int run_many(self, number code, uint32_t* pairs, number count) except -1
     cpdef number resume(self, number fuel) except -1
 """
+_ACT_TYPES = (
+    "cdef int act(Actions actions, number action, number a, number b, number c) except -1\n"
+)
 _ENGINE_IMPORTS = """import cython
 
 {imports}from classical.runtime.program_engine import ProgramEngine
@@ -57,11 +59,18 @@ def printed_files() -> dict[str, str]:
     for checkpoint in map(Checkpoint.load, SHIPPED):
         if checkpoint.certified:
             program, module = program_of(checkpoint), checkpoint.name.replace("-", "_")
-            source = program.source.replace(IMPORTS, _ENGINE_IMPORTS.format(imports=IMPORTS))
-            files[f"{module}.py"] = source + _ENGINE.format(width=program.declaration.width)
+            imports = program.printer.imports
+            source = program.source.replace(imports, _ENGINE_IMPORTS.format(imports=imports))
+            width, acts = program.declaration.width, bool(program.declaration.actions)
+            files[f"{module}.py"] = source + _ENGINE.format(
+                width=width, actions="self.actions, " * acts
+            )
             files[f"{module}.pxd"] = _TYPES.format(
                 constants="".join(f"cdef const number {x}\n" for x in program.printer.constants),
-                storage="uint32_t* heap, Keys keys, uint32_t* paused, number fuel",
+                imports="from classical.runtime.actions cimport Actions\n" * acts,
+                act=_ACT_TYPES * acts,
+                storage="Actions actions, " * acts
+                + "uint32_t* heap, Keys keys, uint32_t* paused, number fuel",
                 registers=", ".join(f"number {name}" for name in program.printer.registers),
             )
             listed.append(f'    "{program.digest}": "{module}",\n')

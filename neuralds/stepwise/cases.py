@@ -140,7 +140,7 @@ def extract_cases(
 
 def _edit(sight: Sight, recipe: Recipe) -> Edit | None:
     """What a recipe does in a window; None if it would write to nil, or twice to one cell."""
-    writes, toggles, moves = [], [], []
+    writes, toggles, moves, calls = [], [], [], []
     task, phase, answer = KEEP, HALT, NIL
     for effect in recipe:
         kind, a, b, c = act_of(sight.window, effect)
@@ -154,9 +154,11 @@ def _edit(sight: Sight, recipe: Recipe) -> Edit | None:
             task = a
         elif kind == Kind.GOTO:
             phase = a
-        else:
+        elif kind == Kind.HALT:
             answer = a
+        else:
+            calls.append((kind - Kind.CALL, a, b, c))
     changed = [x[:2] for x in (*writes, *toggles)]
     if len(set(changed)) < len(changed) or any(node == NIL for node, _ in changed):
         return None
-    return sight.edit(writes, toggles, moves, task, phase, answer)
+    return sight.edit(writes, toggles, moves, task, phase, answer, calls)

@@ -60,6 +60,8 @@ def certify_checkpoint(
     printed = {window: program.edit(window) for window in windows}
     compare("program", printed, "network", {window: (x,) for window, x in learned.items()})
     check_whole_operations(program, learned)
-    edits = list((learned if kind == "rule" else allowed).values())
+    # An edit without actions is hashed as it was before there were any.
+    short = [[x if x.calls else x[:-1] for x in edits] for edits in allowed.values()]
+    edits = [only for (only,) in short] if kind == "rule" else short
     hashes = checkpoint.weights_hash, digest(windows), digest(edits), digest(trees)
     return Certificate(len(windows), margin, *hashes, kind), trees

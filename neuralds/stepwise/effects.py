@@ -6,7 +6,7 @@ Sets of windows are Python integers, one bit a window.
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from classical.machine.declaration import Declaration
+from classical.machine.declaration import ACTION_NODES, Declaration
 from classical.machine.window import HALT, KEEP, NIL, TRUE, Edit, Sight, Window, opaque
 from neuralds.stepwise.trees import Kind
 
@@ -18,6 +18,7 @@ def acts_of(edit: Edit) -> Iterator[Act]:
     yield from ((Kind.WRITE, *write) for write in edit.writes)
     yield from ((Kind.TOGGLE, node, field, 0) for node, field in edit.toggles)
     yield from ((Kind.MOVE, register, value, 0) for register, value in edit.moves)
+    yield from ((Kind.CALL + action, a, b, c) for action, a, b, c in edit.calls)
     if edit.task != KEEP:
         yield Kind.SET_TASK, edit.task, 0, 0
     yield (Kind.HALT, edit.answer, 0, 0) if edit.phase == HALT else (Kind.GOTO, edit.phase, 0, 0)
@@ -40,9 +41,14 @@ def spellings(sight: Sight, act: Act) -> Iterator[Effect]:
     for number, cell in enumerate(sight.layout.cells, 1):
         if not cell.is_bit:
             values[number] = sight.window.cells[number - 1]
+    if act[0] >= Kind.CALL:  # the operands that the action does not take stay nil
+        _, count = sight.declaration.actions[act[0] - Kind.CALL]
+        are_cells = tuple(place < count for place in range(ACTION_NODES))
+    else:
+        are_cells = _CELL_OPERANDS[act[0]]
     choices = (
         [operand for operand, held in values.items() if held == value] if is_cell else [value]
-        for value, is_cell in zip(act[1:], _CELL_OPERANDS[act[0]], strict=True)
+        for value, is_cell in zip(act[1:], are_cells, strict=True)
     )
     return ((act[0], a, b, c) for a, b, c in product(*choices))
 
@@ -50,7 +56,9 @@ def spellings(sight: Sight, act: Act) -> Iterator[Effect]:
 def act_of(window: Window, effect: Effect) -> Act:
     a, b, c = (
         window.cells[operand - 1] if is_cell and operand > 0 else operand
-        for operand, is_cell in zip(effect[1:], _CELL_OPERANDS[effect[0]], strict=True)
+        for operand, is_cell in zip(
+            effect[1:], _CELL_OPERANDS.get(effect[0], (True,) * 3), strict=True
+        )
     )
     return effect[0], a, b, c
 

@@ -6,8 +6,8 @@ trees of their own, one after the other, so that no shared branch is written twi
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import combinations
-from math import log
+from itertools import combinations, groupby
+from math import inf, log
 
 from classical.machine.declaration import Declaration, Layout
 from classical.machine.listing import Table
@@ -79,7 +79,9 @@ class _Grower:
         while True:
             self._fired = dict.fromkeys(self._fired, 0)
             self._relevant = {effect: self._deciding_tests(effect) for effect in self._needed}
-            lines = list(self._grow(self._everywhere, sorted(self._needed), depth))
+            # Each action has trees of its own, which keeps the actions in their order.
+            turns = groupby(sorted(self._needed, key=_turn), key=lambda effect: _turn(effect)[0])
+            lines = [x for _, turn in turns for x in self._grow(self._everywhere, [*turn], depth)]
             if self._settle():
                 break
         dropped = {e[2] for e, fired in self._fired.items() if fired & self._effects.on_nil[e]}
@@ -91,11 +93,12 @@ class _Grower:
         for row, made in enumerate(self._effects.makers):
             for act, makers in made.items():
                 fired = [effect for effect in makers if self._fired[effect] >> row & 1]
-                if not fired or (act[0] == Kind.TOGGLE and len(fired) > 1):  # two would cancel
+                only_once = act[0] == Kind.TOGGLE or act[0] >= Kind.CALL
+                if not fired or (only_once and len(fired) > 1):
                     settled = False
                     keeper = (fired or makers)[0]
                     self._needed[keeper] |= 1 << row
-                    for effect in makers if act[0] == Kind.TOGGLE else ():
+                    for effect in makers if only_once else ():
                         self._forbidden[effect] |= (effect != keeper) << row
         return settled
 
@@ -162,6 +165,10 @@ class _Grower:
             return sum(count * log(sum(counts) / count) for count in counts if count)
 
         return 1 - (entropy(rows & holds) + entropy(rows & ~holds)) / entropy(rows)
+
+
+def _turn(effect: Effect) -> tuple[float, Effect]:
+    return effect[0] if effect[0] >= Kind.CALL else inf, effect
 
 
 def all_tests(layout: Layout) -> list[Test]:

@@ -1,8 +1,8 @@
 """Translating decision trees into the interpreter's instructions.
 
 The translation follows every way through the trees with the task and the phase known, so that
-neither is left to look at when the program runs. Moves wait for the end of their step, which
-lets the lines before it read the registers' old values.
+neither is left to look at when the program runs. Actions and moves wait for the end of their
+step, which lets the lines before it read the old keys and registers.
 """
 
 from collections.abc import Sequence
@@ -26,14 +26,15 @@ class _Place(NamedTuple):
 
     phase: int
     task: int
-    position: int  # among the phase's actions
+    position: int  # among the phase's entries
     next_phase: int
     next_task: int
     answer: int = NIL_VARIABLE
     moves: tuple[tuple[int, int], ...] = ()  # (to, from), as variables
+    calls: tuple[Instruction, ...] = ()
 
 
-class _Action(NamedTuple):
+class _Entry(NamedTuple):
     """An instruction or a decision about control, and the positions of what follows it."""
 
     what: Instruction | Line
@@ -47,7 +48,7 @@ def translate(
     """The instruction of index k jumps to the start of the kth operation."""
     check_trees(declaration, trees)  # the interpreter checks nothing
     phases = [
-        _actions(declaration, phase, [line for line in trees if line.phase == phase], counting)
+        _entries(declaration, phase, [line for line in trees if line.phase == phase], counting)
         for phase in range(len(declaration.phases))
     ]
     writer = _Writer(phases)
@@ -64,7 +65,7 @@ def translate(
 
 
 class _Writer:
-    def __init__(self, phases: list[list[_Action]]) -> None:
+    def __init__(self, phases: list[list[_Entry]]) -> None:
         self._phases = phases
         self.code: list[Instruction] = []
         self.waiting: list[_Place] = []  # that something jumps to
@@ -77,15 +78,17 @@ class _Writer:
         if place in self._addresses:
             return
         self._addresses[place] = self._run_start = len(self.code)
-        actions = self._phases[place.phase]
-        while place.position < len(actions):
-            instruction, then, otherwise = actions[place.position]
+        entries = self._phases[place.phase]
+        while place.position < len(entries):
+            instruction, then, otherwise = entries[place.position]
             assert isinstance(instruction, Instruction)
             if instruction.kind in (interpreter.SAME, interpreter.BELOW):
                 self.jump(instruction, place._replace(position=otherwise))
             else:
                 self._write(instruction)
             place = self._decided(place._replace(position=then))
+        for call in place.calls:
+            self._write(call)
         if place.next_phase == HALT:
             self._write(Instruction(interpreter.HALT, place.answer))
         else:
@@ -96,7 +99,7 @@ class _Writer:
         steps = 1
         while steps < _MAX_STEPS_AT_ONCE:
             end = self._decided(start)
-            if end.position < len(self._phases[end.phase]) or end.next_phase == HALT:
+            if end.position < len(self._phases[end.phase]) or end.next_phase == HALT or end.calls:
                 break
             start, moves, steps = _next_step(end), moves + _in_turn(end.moves), steps + 1
         *earlier, last = moves or [_NO_MOVE]
@@ -123,9 +126,9 @@ class _Writer:
 
     def _decided(self, place: _Place) -> _Place:
         """Go on to the step's next instruction, or to its end."""
-        actions = self._phases[place.phase]
-        while place.position < len(actions):
-            line, then, otherwise = actions[place.position]
+        entries = self._phases[place.phase]
+        while place.position < len(entries):
+            line, then, otherwise = entries[place.position]
             if isinstance(line, Instruction):
                 break
             place = place._replace(position=then)
@@ -140,6 +143,9 @@ class _Writer:
             elif line.kind == Kind.MOVE:
                 moves = {**dict(place.moves), line.a: line.b}
                 place = place._replace(moves=tuple(sorted(moves.items())))
+            elif line.kind >= Kind.CALL:
+                call = Instruction(interpreter.CALL, *line[3:], d=line.kind - Kind.CALL)
+                place = place._replace(calls=(*place.calls, call))
         return place
 
 
@@ -180,9 +186,9 @@ def _in_turn(together: tuple[tuple[int, int], ...]) -> list[tuple[int, int]]:
     return ordered
 
 
-def _actions(
+def _entries(
     declaration: Declaration, phase: int, lines: list[Line], counting: bool
-) -> list[_Action]:
+) -> list[_Entry]:
     """A phase's reads and then its lines, on variables, with jumps in place of indentation."""
     cells = declaration.layouts[phase].cells
     variables = {NIL: NIL_VARIABLE, TRUE: TRUE_VARIABLE}
@@ -192,16 +198,16 @@ def _actions(
             FIRST_REGISTER + cell.field if cell.base < 0 else _FIRST_CELL + number - 1
         )
 
-    actions: list[_Action] = []
+    entries: list[_Entry] = []
     for number in sorted(cells_read(cells, lines), key=lambda k: cells[k - 1].base):
         where = variables[cells[number - 1].base + 1], cells[number - 1].field
         if counting:
-            actions.append(_Action(Instruction(interpreter.COUNT_READ, *where), len(actions) + 1))
+            entries.append(_Entry(Instruction(interpreter.COUNT_READ, *where), len(entries) + 1))
         load = Instruction(interpreter.LOAD, *where, variables[number])
-        actions.append(_Action(load, len(actions) + 1))
+        entries.append(_Entry(load, len(entries) + 1))
 
     parts = [_parts(line, variables, counting) for line in lines]
-    starts = [len(actions)]
+    starts = [len(entries)]
     for part in parts:
         starts.append(starts[-1] + len(part))
 
@@ -225,9 +231,9 @@ def _actions(
             if bool(line.c) != (line.kind == Kind.BIT):
                 then, otherwise = otherwise, then
         for what in part[:-1]:
-            actions.append(_Action(what, len(actions) + 1))
-        actions += [_Action(what, then, otherwise) for what in part[-1:]]
-    return actions
+            entries.append(_Entry(what, len(entries) + 1))
+        entries += [_Entry(what, then, otherwise) for what in part[-1:]]
+    return entries
 
 
 def _parts(line: Line, variables: dict[int, int], counting: bool) -> list[Instruction | Line]:
@@ -253,4 +259,6 @@ def _parts(line: Line, variables: dict[int, int], counting: bool) -> list[Instru
             return [line._replace(a=FIRST_REGISTER + a, b=variables[b])]
         case Kind.HALT:
             return [line._replace(a=variables[a])]
+    if kind >= Kind.CALL:
+        return [line._replace(a=variables[a], b=variables[b], c=variables[c])]
     return [] if kind == Kind.ELSE else [line]

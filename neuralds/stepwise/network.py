@@ -19,7 +19,10 @@ _MAX_LAYERS = 64
 
 
 class StepwisePGN(nn.Module):
-    """Shapes: B windows, T tokens, W width, S slots, F slots and bits, R registers, A attention."""
+    """Shapes: B windows, T tokens, W width, S slots, F slots and bits, A attention.
+
+    R counts the registers and the actions' arguments.
+    """
 
     def __init__(self, declaration: Declaration, *, width: int = 48, layers: int = 4) -> None:
         super().__init__()
@@ -32,10 +35,11 @@ class StepwisePGN(nn.Module):
         self.norm = nn.LayerNorm(width)
         self.readout = nn.Sequential(nn.Linear(width, 2 * width), nn.ReLU())
         self.cell_masks = nn.Linear(width, tokens.fields)
-        self.register_masks = nn.Linear(2 * width, tokens.registers)
+        self.register_masks = nn.Linear(2 * width, tokens.registers + tokens.actions)
         self.keys = nn.Linear(width, _ATTENTION_WIDTH)
         self.cell_queries = nn.Linear(width, tokens.slots * _ATTENTION_WIDTH)
-        self.register_queries = nn.Linear(2 * width, (tokens.registers + 1) * _ATTENTION_WIDTH)
+        targets = tokens.registers + tokens.arguments + 1
+        self.register_queries = nn.Linear(2 * width, targets * _ATTENTION_WIDTH)
         self.task_decoder = nn.Linear(2 * width, 1 + len(declaration.tasks))
         self.phase_decoder = nn.Linear(2 * width, 1 + len(declaration.phases))
 
@@ -47,7 +51,7 @@ class StepwisePGN(nn.Module):
         h = self.norm(h)
         whole = self.readout(_largest(h, absent))  # [B, 2W]
 
-        # Which cells and registers change. Only a node in view can be written through.
+        # What changes, and which actions are called. Only a node in view can be written through.
         cells = self.cell_masks(h).masked_fill(~inputs.is_node[..., None], -torch.inf)  # [B, T, F]
         masks = torch.cat([cells.flatten(1), self.register_masks(whole)], dim=1)
 

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from classical.machine.declaration import Declaration
+from classical.machine.declaration import MAX_NAMES, Declaration
 from classical.machine.window import HALT, KEEP, NIL, TRUE, Edit, Sight, Window, opaque
+from classical.runtime.actions import Actions
 from classical.runtime.block import Block
 from classical.runtime.interpreter import Interpreter, assemble
 from classical.runtime.keys import Keys
@@ -20,6 +21,17 @@ from neuralds.programs import compiled_engine
 from neuralds.stepwise.instructions import translate
 from neuralds.stepwise.source import Printer
 from neuralds.stepwise.trees import Kind, Line
+
+
+class CallLog(Actions):
+    """Stands in for any actions, and notes what is called."""
+
+    def __init__(self) -> None:
+        self.wanted = (1 << MAX_NAMES) - 1
+        self.calls: list[tuple[int, int, int, int]] = []
+
+    def call(self, action: int, a: int, b: int, c: int) -> None:
+        self.calls.append((action, a, b, c))
 
 
 class Program:
@@ -95,13 +107,18 @@ class Program:
 
         heap = array("I", before)
         state = [order.index(window.phase), window.task, *(ids[x] for x in sight.registers)]
-        answer = self.functions["resume"](heap, Priorities(0, ranks), state, 1)
+        called = CallLog()
+        storage = *[called] * bool(declaration.actions), heap, Priorities(0, ranks)
+        answer = self.functions["resume"](*storage, state, 1)
         phase, task, *registers = state
         if any(heap[:width]):
             raise VerificationError(f"the program keeps a write to nil:\n  {sight}")
         # The source's loops follow its jumps, so without one it would not come back here.
         if answer == PAUSED and order[phase] == window.phase and window.phase not in self._looping:
             raise VerificationError(f"the program neither halts nor goes on:\n  {sight}")
+        actions = [action for action, *_ in called.calls]
+        if actions != sorted(set(actions)):
+            raise VerificationError(f"the program repeats or reorders its actions:\n  {sight}")
         writes, toggles = [], []
         for position, (old, new) in enumerate(zip(before, heap, strict=True)):
             node, field = divmod(position, width)
@@ -116,6 +133,7 @@ class Program:
             KEEP if task == window.task else task,
             order[phase] if answer == PAUSED else HALT,
             NIL if answer == PAUSED else values[answer],
+            ((action, values[a], values[b], values[c]) for action, a, b, c in called.calls),
         )
 
     @cached_property

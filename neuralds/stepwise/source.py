@@ -28,20 +28,27 @@ An operation that has no fuel left for a step saves its state in `paused`.
 """
 
 '''
-IMPORTS = """from classical.runtime.keys import Keys
+_IMPORTS = """from classical.runtime.keys import Keys
 from classical.runtime.native import Integers
+"""
+_ACTIONS_IMPORT = "from classical.runtime.actions import Actions\n"
+_ACT = """
+
+def act(actions: Actions, action: int, a: int, b: int, c: int) -> None:
+    if actions.wanted >> action & 1:
+        actions.call(action, a, b, c)
 """
 _ENTRIES = """
 
 def start(
-    heap: Integers, keys: Keys, paused: Integers, fuel: int, task: int, first: int, second: int
+    {parameters}, task: int, first: int, second: int
 ) -> int:
-    return advance(heap, keys, paused, fuel, {start}, task, {arguments})
+    return advance({storage}, {start}, task, {arguments})
 
 
-def resume(heap: Integers, keys: Keys, paused: Integers, fuel: int) -> int:
+def resume({parameters}) -> int:
     return advance(
-        heap, keys, paused, fuel,
+        {storage},
 {saved}
     )
 """
@@ -63,6 +70,12 @@ class Printer:
         self._nest = self._loops(set(phases), 0)
         self.order = _flat(self._nest)
         self._taken = {*_OWN_NAMES.split(), *keyword.kwlist}
+        # What every function is given, with its type
+        self.storage = {"heap": "Integers", "keys": "Keys", "paused": "Integers", "fuel": "int"}
+        self.imports = _ACTIONS_IMPORT * bool(declaration.actions) + _IMPORTS
+        if declaration.actions:
+            self.storage = {"actions": "Actions", **self.storage}
+            self._taken |= {"actions", "act"}
         self._given: dict[tuple[str, str], str] = {}
         self.registers = [self._name("cell", name) for name in declaration.registers]
         # A heap of one field goes by that field's name. Otherwise a field names its place in a row.
@@ -70,12 +83,14 @@ class Printer:
         self._fields = [self._name("field", x.upper() if wide else x) for x in declaration.fields]
         self._tasks = [self._name("task", name.upper()) for name in declaration.tasks]
         self._phases = [self._name("phase", f"AT_{p.name.upper()}") for p in declaration.phases]
+        self._actions = [self._name("action", name.upper()) for name, _ in declaration.actions]
         phases_in_order = [*(self._phases[phase] for phase in self.order), "HALTED"]
         self._constants = {
             "No node, and no answer yet": {"NIL": NIL, "PAUSED": PAUSED},
             **({"A node's words": _numbered([*self._fields, "WIDTH"])} if wide else {}),
             "Tasks": _numbered(self._tasks),
             "Phases": _numbered(phases_in_order),
+            **({"Actions": _numbered(self._actions)} if self._actions else {}),
         }
 
     def _name(self, sort: str, wish: str) -> str:
@@ -99,17 +114,21 @@ class Printer:
         ]
         body += [*(f"paused[{i}] = {name}" for i, name in enumerate(state)), "return PAUSED"]
         arguments = ["first", "second", *["NIL"] * len(self.registers)]
+        parameters = ", ".join(f"{name}: {kind}" for name, kind in self.storage.items())
         return "".join(
             [
-                _HEADER.format(name=self._declaration.name) + IMPORTS,
+                _HEADER.format(name=self._declaration.name) + self.imports,
                 *(
                     f"\n# {title}\n" + "".join(f"{name} = {x}\n" for name, x in group.items())
                     for title, group in self._constants.items()
                 ),
-                "\n\ndef advance(\n    heap: Integers, keys: Keys, paused: Integers, fuel: int,\n",
+                _ACT * bool(self._actions),
+                f"\n\ndef advance(\n    {parameters},\n",
                 _listed([f"{name}:\0int" for name in state], "    ") + "\n) -> int:\n",
                 *(f"    {line}\n" for line in body),
                 _ENTRIES.format(
+                    parameters=parameters,
+                    storage=", ".join(self.storage),
                     start=self._phases[0],
                     arguments=", ".join(arguments[: len(self.registers)]),
                     saved=_listed([f"paused[{i}]" for i in range(len(state))], " " * 8),
@@ -168,11 +187,25 @@ class Printer:
             copy = self._name("copy", f"was_{name}")
             yield f"{copy} = {name}"
             names = {operand: copy if old == name else old for operand, old in names.items()}
-        printed = [(line.depth, self._statement(line, names)) for line in lines]
+        orders = {
+            (x.a, x.b): self._below.format(a=names[x.a], b=names[x.b])
+            for x in lines
+            if x.kind == Kind.BELOW
+        }
+        if any(line.kind >= Kind.CALL for line in lines):  # which may change the keys
+            for (a, b), test in orders.items():
+                orders[a, b] = self._name("order", f"{names[a]}_below_{names[b]}")
+                yield f"{orders[a, b]} = {test}"
+        printed = [(line.depth, self._statement(line, names, orders)) for line in lines]
         yield from ("    " * depth + text for depth, text in _with_elif(printed))
 
-    def _statement(self, line: Line, names: dict[int, str]) -> str:
+    def _statement(
+        self, line: Line, names: dict[int, str], orders: dict[tuple[int, int], str]
+    ) -> str:
         _, _, kind, a, b, c = line
+        if kind >= Kind.CALL:
+            action = self._actions[kind - Kind.CALL]
+            return f"act(actions, {action}, {names[a]}, {names[b]}, {names[c]})"
         equals, unless = ("!=", "not ") if c else ("==", "")
         match kind:
             case Kind.SAME:
@@ -180,8 +213,7 @@ class Printer:
             case Kind.BIT:
                 return f"if {unless}{names[a]}:"
             case Kind.BELOW:
-                test = self._below.format(a=names[a], b=names[b])
-                return f"if not ({test}):" if c else f"if {test}:"
+                return f"if not ({orders[a, b]}):" if c else f"if {orders[a, b]}:"
             case Kind.TASK:
                 tasks = [name for task, name in enumerate(self._tasks) if a >> task & 1]
                 return (

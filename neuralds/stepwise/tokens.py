@@ -5,6 +5,7 @@ nodes, and from the end TRUE and the opaque registers. The network never sees po
 """
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -27,10 +28,10 @@ class Inputs(NamedTuple):
 class Decisions(NamedTuple):
     """Logits, with the last axis in brackets; or labels, without it."""
 
-    masks: Tensor  # [batch, token * field + register]: which cells and registers change
-    pointers: (
-        Tensor  # [batch, token * slot + register + 1, (token)]: to what; the last is the answer
-    )
+    # [batch, token * field + register + action]: what changes, and which actions are called
+    masks: Tensor
+    # [batch, token * slot + register + argument + 1, (token)]: to what; the last is the answer
+    pointers: Tensor
     task: Tensor  # [batch, (keep + task)]
     phase: Tensor  # [batch, (halt + phase)]
 
@@ -40,8 +41,14 @@ class Tokens:
         self.declaration = declaration
         self.slots, self.fields = len(declaration.slots), len(declaration.fields)
         self.registers = len(declaration.registers)
+        self.actions = len(declaration.actions)
+        ends = list(accumulate((nodes for _, nodes in declaration.actions), initial=0))
+        self.arguments = ends[-1]  # of all the actions
         self.nodes = max(sum(not c.is_bit for c in layout.cells) for layout in declaration.layouts)
         self.count = 1 + self.nodes + self.registers + 1
+        first = self.count * self.slots + self.registers
+        # Each action's places among the pointers
+        self.argument_places = [range(first + a, first + b) for a, b in pairwise(ends)]
         self.edge_types = 2 * (self.slots + declaration.keyed)
         # Where each group of features starts, after the two that mark nil and TRUE.
         self._held_by = 2
@@ -83,8 +90,8 @@ class Tokens:
 
     def labels(self, edits: Sequence[Edit]) -> Decisions:
         cells, slots = self.count * self.fields, self.count * self.slots
-        masks = np.zeros((len(edits), cells + self.registers), dtype=np.bool_)
-        pointers = np.full((len(edits), slots + self.registers + 1), IGNORED)
+        masks = np.zeros((len(edits), cells + self.registers + self.actions), dtype=np.bool_)
+        pointers = np.full((len(edits), slots + self.registers + self.arguments + 1), IGNORED)
         for i, edit in enumerate(edits):
             for node, field, value in edit.writes:
                 masks[i, node * self.fields + field] = True
@@ -94,6 +101,10 @@ class Tokens:
             for register, value in edit.moves:
                 masks[i, cells + register] = True
                 pointers[i, slots + register] = value % self.count
+            for action, *nodes in edit.calls:
+                masks[i, cells + self.registers + action] = True
+                for place, value in zip(self.argument_places[action], nodes, strict=False):
+                    pointers[i, place] = value % self.count
             if edit.phase == HALT:
                 pointers[i, -1] = edit.answer % self.count
         task = torch.tensor([edit.task + 1 for edit in edits])
@@ -108,15 +119,19 @@ class Tokens:
         cells, slots = self.count * self.fields, self.count * self.slots
         edits = []
         for i, window in enumerate(windows):
-            writes, toggles, moves = [], [], []
+            writes, toggles, moves, calls = [], [], [], []
             for position in np.flatnonzero(masks[i]).tolist():
                 node, field = divmod(position, self.fields)
-                if position >= cells:
+                if (action := position - cells - self.registers) >= 0:
+                    a, b, c, *_ = [values[i][x] for x in self.argument_places[action]] + [NIL] * 3
+                    calls.append((action, a, b, c))
+                elif position >= cells:
                     moves.append((position - cells, values[i][slots + position - cells]))
                 elif field < self.slots:
                     writes.append((node, field, values[i][node * self.slots + field]))
                 else:
                     toggles.append((node, field))
             control = int(tasks[i]) - 1, int(phases[i]) - 1, values[i][-1]
-            edits.append(Sight(self.declaration, window).edit(writes, toggles, moves, *control))
+            sight = Sight(self.declaration, window)
+            edits.append(sight.edit(writes, toggles, moves, *control, calls))
         return edits

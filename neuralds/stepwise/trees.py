@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from classical.machine.declaration import Cell, Declaration
+from classical.machine.declaration import ACTION_NODES, Cell, Declaration
 from classical.machine.window import NIL, TRUE, opaque
 
 MAX_DEPTH = 86  # Python allows 100 levels of indentation
@@ -25,6 +25,7 @@ class Kind(IntEnum):
     SET_TASK = 9
     GOTO = 10
     HALT = 11  # with the answer a
+    CALL = 12  # the first action, on a, b and c. The kinds from here on are the further actions
 
 
 class Line(NamedTuple):
@@ -37,6 +38,8 @@ class Line(NamedTuple):
 
 
 def operands_read(line: Line) -> tuple[int, ...]:
+    if line.kind >= Kind.CALL:
+        return line.a, line.b, line.c
     if line.kind in (Kind.SAME, Kind.BELOW):
         return line.a, line.b
     if line.kind in (Kind.BIT, Kind.TOGGLE, Kind.HALT):
@@ -100,6 +103,9 @@ def _operands_fit(declaration: Declaration, line: Line) -> bool:
         Kind.GOTO: (range(len(declaration.phases)), none, none),
         Kind.HALT: ([TRUE, *values], none, none),
     }
+    for kind, (_, count) in enumerate(declaration.actions, Kind.CALL):
+        a, b, c = (values if place < count else none for place in range(ACTION_NODES))
+        allowed[kind] = a, b, c
     return line.kind in allowed and all(
         operand in choices for operand, choices in zip(line[3:], allowed[line.kind], strict=True)
     )

@@ -4,6 +4,7 @@ Checking a step at a time leaves out the loops, the answer's way back, and keys 
 """
 
 from collections.abc import Iterator
+from copy import deepcopy
 from random import Random
 
 import numpy as np
@@ -13,6 +14,7 @@ from classical.machine.engine import MachineEngine
 from classical.machine.listing import Table
 from classical.machine.running import Policy
 from classical.machine.window import Edit, Window
+from classical.runtime.column import Number
 from classical.runtime.engine import Engine
 from classical.runtime.keys import INDEX_ORDERS, Keys
 from classical.runtime.native import words_in
@@ -20,7 +22,7 @@ from classical.runtime.priorities import Priorities
 from classical.runtime.program_engine import PAUSED, ProgramEngine
 from classical.runtime.values import Values
 from neuralds.errors import VerificationError
-from neuralds.stepwise.program import Program
+from neuralds.stepwise.program import CallLog, Program
 
 SIZES = (2, 5, 9, 24)
 OPERATIONS_PER_NODE = 5
@@ -28,7 +30,7 @@ _SHORT_FUEL = 7  # makes operations pause and go on, as very long ones do
 
 
 def check_whole_operations(program: Program, learned: Table) -> None:
-    """Make seeded calls, of any operation on any nodes, and compare answers and heaps."""
+    """Make seeded calls, of any operation on any nodes, and compare all that they do."""
     random = Random(0)
     for n in SIZES:
         for keys in _tied_keys(n, random):
@@ -49,13 +51,14 @@ def _tied_keys(n: int, random: Random) -> Iterator[Keys]:
 
 def _check_sequence(program: Program, learned: Table, n: int, keys: Keys, random: Random) -> None:
     declaration = program.declaration
-    machine = _TableEngine(declaration, keys, learned)
+    machine = _TableEngine(declaration, deepcopy(keys), learned)
     engines = {
-        "engine": program.engine(keys),
-        "engine, when it pauses,": program.engine(keys),
-        "source": _SourceEngine(program, keys),
+        "engine": program.engine(deepcopy(keys)),
+        "engine, when it pauses,": program.engine(deepcopy(keys)),
+        "source": _SourceEngine(program, deepcopy(keys)),
     }
     for each in (machine, *engines.values()):
+        each.actions = _Meddler(each.values)
         each.reserve(n)
     engines["engine, when it pauses,"].fuel = _SHORT_FUEL
     calls = []
@@ -67,17 +70,18 @@ def _check_sequence(program: Program, learned: Table, n: int, keys: Keys, random
         try:
             expected = _outcome(machine, code, first, second)
         except RuleError:  # a broken precondition; the machine has taken its writes back
+            machine.actions.undo()
             continue
         calls.append(f"{name}({', '.join(str(node - 1) for node in nodes)})")
         for label, engine in engines.items():
             try:
-                answer, heap = _outcome(engine, code, first, second)
+                outcome = _outcome(engine, code, first, second)
             except RuntimeError:
                 fault = "does not halt"
             else:
-                if (answer, heap) == expected:
+                if outcome == expected:
                     continue
-                fault = "gives another answer" if heap == expected[1] else "leaves other pointers"
+                fault = next(fault for fault in outcome if outcome[fault] != expected[fault])
             raise VerificationError(
                 f"the program's {label} {fault}, unlike the network, in the last of these calls "
                 f"on {n} elements with the keys {[keys[node] for node in range(1, n + 1)]}:\n"
@@ -85,8 +89,38 @@ def _check_sequence(program: Program, learned: Table, n: int, keys: Keys, random
             )
 
 
-def _outcome(engine: Engine, code: int, first: int, second: int) -> tuple[int, bytes]:
-    return engine.run(code, first, second), bytes(engine.heap.memory)
+def _outcome(engine: Engine, code: int, first: int, second: int) -> dict[str, object]:
+    """What an operation does, each part under the words for a difference in it."""
+    engine.actions.begin()
+    answer = engine.run(code, first, second)
+    return {
+        "leaves other pointers": bytes(engine.heap.memory),
+        "calls other actions": engine.actions.calls,
+        "gives another answer": answer,
+    }
+
+
+class _Meddler(CallLog):
+    """Each action changes a key, which must not change what the same step decides."""
+
+    def __init__(self, values: Values | None) -> None:
+        super().__init__()
+        self._values = values
+
+    def begin(self) -> None:
+        self.calls = []
+        self._old: dict[int, Number] = {}
+
+    def call(self, action: int, a: int, b: int, c: int) -> None:
+        super().call(action, a, b, c)
+        if a and self._values is not None:
+            self._old.setdefault(a, self._values.get(a))
+            self._values.set(a, (a + len(self.calls)) % 5 - 2)
+
+    def undo(self) -> None:
+        for node, key in self._old.items():
+            assert self._values is not None
+            self._values.set(node, key)
 
 
 class _TableEngine(MachineEngine):
@@ -119,4 +153,5 @@ class _SourceEngine(ProgramEngine):
         return answer
 
     def _storage(self) -> tuple[object, ...]:
-        return words_in(self.heap.memory), self.keys, words_in(self.paused.memory)
+        actions = [self.actions] * bool(self.program.declaration.actions)
+        return *actions, words_in(self.heap.memory), self.keys, words_in(self.paused.memory)

@@ -57,6 +57,16 @@ def test_frames_hold_the_models_own_pointers_and_attention(model):
         assert frame.learned == frame.classical or not (played.certified and frame.comparable)
 
 
+def test_a_discovered_model_stands_beside_a_twin_with_its_roots():
+    frames = [call.frames[-1] for call in replay("dsu-discovered", n=30).calls]
+    roots = [
+        [{x for x, parent in enumerate(forest.parents) if x == parent} for forest in frame[:2]]
+        for frame in frames
+    ]
+    assert all(classical == learned for classical, learned in roots)
+    assert any(frame.classical != frame.learned for frame in frames)
+
+
 def ask(structure, call):
     core = core_of(structure)
     return core.operate(core.table[call.name], call.pair[0] + 1, call.pair[1] + 1)

@@ -118,7 +118,7 @@ def test_integer_sums_stay_exact_beside_floats_and_as_the_forest_grows():
 
 
 def kind_of_values(forest):
-    return core_of(forest).engine.values.column.kind
+    return core_of(forest).engine.actions.rows.kind
 
 
 def test_a_large_value_that_no_sum_can_overflow_with_costs_no_speed():
@@ -154,8 +154,15 @@ def test_calls_that_a_model_never_learned():
     plain, valued = NeuralLinkCutTree.load("lct", 2), NeuralLinkCutTree.load("lct-max", 2)
     calls = [(plain, "set_value", 0, 1), (plain, "value", 0), (plain, "path_max", 0, 0)]
     calls += [(valued, "depth", 0), *((valued, name, 0, 0) for name in PATHS[:-1])]
+    calls += [(valued, name, 0) for name in ("size", "subtree_size", "subtree_sum")]
+    calls += [(valued, "path_add", 0, 0, 1), (valued, "path_fold", 0, 0)]
+    calls += [(valued, "lca_many", [], []), (plain, "set_value_many", [], [])]
+    with pytest.raises(NotImplementedError, match=r"never learned path_fold.*lct-full"):
+        NeuralLinkCutTree.load("lct-max", combine=max)
     for forest, name, *arguments in calls:
-        with pytest.raises(NotImplementedError, match=f"{forest.model_name} never learned"):
+        with pytest.raises(
+            NotImplementedError, match=f"{forest.model_name} never learned.*lct-full"
+        ):
             getattr(forest, name)(*arguments)
 
 

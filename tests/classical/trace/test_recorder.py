@@ -49,7 +49,7 @@ def test_every_way_to_say_a_root(view):
 
 
 def test_a_trace_saves_with_its_priorities(tmp_path):
-    recorder = recorder_of(Compression(3), priorities=[0, 1, 2])
+    recorder = recorder_of(Compression(3), priorities={2: 2, 0: 0, 1: 1})
     recorder.union(0, 2)
     recorder.trace.save(tmp_path / "mine.npz")
     assert Trace.load(tmp_path / "mine.npz") == recorder.trace
@@ -89,6 +89,8 @@ def test_bad_arguments():
         Recorder(mine, pointers=lambda: {"a": "a"})
     with pytest.raises(ValueError, match="one number for each of the 3"):
         recorder_of(mine, priorities=[1])
+    with pytest.raises(KeyError, match=r"add 0\.\.n-1 first"):
+        Recorder(mine, pointers=dict).union(0, 1)
     mine.find = lambda x: "root"
     with pytest.raises(ValueError, match="find returned 'root'"):
         recorder_of(mine).find(0)

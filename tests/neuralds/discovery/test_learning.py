@@ -100,6 +100,8 @@ def test_the_command_learns_the_workload_of_its_traces(run):
     assert all(
         x in out for x in ("the traces", "Rem's, splicing", "worst growth", "m.safetensors.log")
     )
+    refused = run("discover", "dsu-spec", "--traces=.", "--log=chain.npz", "--output=x")
+    assert (refused[0], len(Trace.load("chain.npz"))) == (2, 49)
     assert "the specification allows" in run("verify", "m.safetensors")[1]
     assert "pointers are not compared" in run("evaluate", "m.safetensors", "--sequences", "2")[1]
 
@@ -128,6 +130,7 @@ def test_what_discovery_refuses():
             "calls toggle",
             lambda: discover("dsu-spec", traces=[record("lct", "star", 5, 2)]),
         ),
+        (ValueError, "another name", lambda: discover(peeking(), known={"discovered": peeking()})),
         (TypeError, "Rule objects", lambda: discover(peeking(look_at_each), known={"x": "dsu"})),
     ]:
         with pytest.raises(error, match=message):

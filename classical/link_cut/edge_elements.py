@@ -1,0 +1,82 @@
+"""Edges with values, on a forest that has values only on elements: each edge is an element too."""
+
+from collections.abc import Sized
+from typing import Any, cast
+
+from classical.link_cut import LinkCutTree
+from classical.link_cut.calls import ForestCalls
+from classical.protocols import ValuedForest
+from classical.runtime.column import Number
+from classical.runtime.guard import Guard
+from classical.runtime.structure import core_of
+
+_CALLS_MADE = ("add", "connected", "cut", "link", "union", "set_value", "path_max")
+
+
+class EdgeElements:
+    """Elements are numbered from 1, and those of removed edges are used again.
+
+    It also keeps a change of several calls whole: make them between `hold` and `release`, from
+    compiled code, after looking up the user's nodes.
+    """
+
+    def __init__(self, forest: ValuedForest | None) -> None:
+        self.forest: Any = LinkCutTree() if forest is None else forest
+        if not isinstance(self.forest, ValuedForest):
+            raise TypeError(f"forest needs a forest's calls, set_value and path_max: {forest!r}")
+        if isinstance(forest, Sized) and len(forest):
+            raise ValueError("forest has elements already; pass an empty one")
+        self.guard = Guard()
+        kind = type(self.forest)
+        ours = all(getattr(kind, name, None) is getattr(ForestCalls, name) for name in _CALLS_MADE)
+        self._core: Any = core_of(cast(ForestCalls, self.forest)) if ours else None
+        self._ends: list[Any] = []  # by element; None for a node and for a removed edge
+        self._unused: list[int] = []
+        # Element 0 is never used, but it fails now if the forest cannot hold or compare numbers.
+        self.new_node(0)
+        self.forest.path_max(0, 0)
+
+    def hold(self) -> bool:
+        """Our own forest's calls run no Python unless it is guarded, so they need no guard."""
+        if self._core is not None and not self._core.guarded:
+            return False
+        self.guard.hold()
+        return True
+
+    def release(self, held: bool) -> None:
+        if held:
+            self.guard.release()
+
+    def new_node(self, value: Number) -> int:
+        element = len(self._ends)
+        self.forest.add(element)
+        self.forest.set_value(element, value)
+        self._ends.append(None)
+        return element
+
+    def join(self, a: int, b: int, value: Number) -> int:
+        """Put an edge between two nodes of different trees, and return its element."""
+        if self._unused:
+            self.forest.set_value(self._unused[-1], value)
+            element = self._unused.pop()
+        else:
+            element = self.new_node(value)
+        self.forest.link(element, a)
+        self.forest.union(b, element)
+        self._ends[element] = a, b
+        return element
+
+    def split(self, element: int) -> None:
+        """Take an edge out."""
+        for end in self._ends[element]:
+            self.forest.cut(element, end)
+        self._ends[element] = None
+        self._unused.append(element)
+
+    def highest(self, a: int, b: int) -> int:
+        """The element of highest value between two nodes; 0 if there is no path."""
+        try:
+            element: int = self.forest.path_max(a, b)
+        except ValueError:
+            return 0
+        return element

@@ -1,0 +1,71 @@
+"""How large and how fine a set of numbers is, which decides the kind of column that holds them."""
+
+from math import isinf
+
+from classical.runtime.column import (
+    EXACT_FLOAT_LIMIT,
+    FLOATS,
+    INTEGER_LIMIT,
+    INTEGERS,
+    OBJECTS,
+    Number,
+)
+
+ADDS_TO_FLOATS = 1 << 990
+
+
+class Reach:
+    """Covers everything that it has been told of, overwritten or not.
+
+    With `summed`, the column must hold any sum of the numbers too. With `scaled`, floats are held
+    as whole multiples of 2 ** -`scale`, so that their sums are exact.
+    """
+
+    def __init__(self, summed: bool = False, scaled: bool = False) -> None:
+        self.summed, self.scaled = summed, scaled
+        self.has_floats = self.has_infinities = False
+        self.scale = 0
+        self._largest = self._total = 0  # of the absolute values of the integers
+
+    def note(self, value: Number) -> None:
+        self._total += self._size(value)
+        if not isinstance(value, float):
+            self._largest = max(self._largest, abs(value))
+
+    def note_addition(self, value: Number, count: int) -> None:
+        """Up to `count` of the numbers grow by `value`."""
+        self._total += self._size(value) * count
+        if not isinstance(value, float):
+            self._largest += abs(value)
+
+    def _size(self, value: Number) -> int:
+        if not isinstance(value, float):
+            return abs(value)
+        if isinf(value):
+            self.has_infinities = True
+            return 0
+        self.has_floats = True
+        if not self.scaled:
+            return 0
+        # The scale doubles, since each change of it converts every number.
+        while self.scale < value.as_integer_ratio()[1].bit_length():
+            self.scale = max(2 * self.scale, 8)
+        return int(abs(value)) + 1
+
+    def kind(self) -> int:
+        """The narrowest kind of column that will do."""
+        if self.scaled:
+            fits = not self.has_infinities and self._total << self.scale <= INTEGER_LIMIT
+            return INTEGERS if fits else OBJECTS
+        reach = self._total if self.summed else self._largest
+        if self.has_floats or (self.has_infinities and self.summed):
+            return FLOATS if reach <= EXACT_FLOAT_LIMIT else OBJECTS
+        return INTEGERS if reach <= INTEGER_LIMIT else OBJECTS
+
+    def check_summable(self, value: Number) -> None:
+        """Python raises when it adds a float to a huge integer, which would break a rotation."""
+        is_float = isinstance(value, float)
+        if is_float or self.has_floats or self.has_infinities:
+            largest = self._largest if is_float else max(self._largest, abs(value))
+            if largest > ADDS_TO_FLOATS:
+                raise ValueError("sums cannot mix floats with integers above 2**990")

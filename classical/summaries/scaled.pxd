@@ -1,0 +1,9 @@
+cimport cython
+
+from classical.runtime.reach cimport Reach
+
+# A scale is left a Python integer, so that the shifts are Python's.
+cpdef infinite(scale)
+@cython.locals(one=object)
+cpdef scaled(number, scale)
+cpdef unscaled(whole, scale, Reach reach)
