@@ -1,14 +1,23 @@
 """Edges with values, on a forest that has values only on elements: each edge is an element too."""
 
-from collections.abc import Sized
+from collections.abc import Hashable, Sized
+from math import inf
 from typing import Any, cast
+
+import cython
 
 from classical.link_cut import LinkCutTree
 from classical.link_cut.calls import ForestCalls
 from classical.protocols import ValuedForest
+from classical.runtime.block import Block
 from classical.runtime.column import Number
 from classical.runtime.guard import Guard
 from classical.runtime.structure import core_of
+from classical.runtime.values import Values
+
+if not cython.compiled:
+    from classical.runtime.native import small_integer
+    from classical.runtime.values import as_number
 
 _CALLS_MADE = ("add", "connected", "cut", "link", "union", "set_value", "path_max")
 
@@ -32,6 +41,9 @@ class EdgeElements:
         self._core: Any = core_of(cast(ForestCalls, self.forest)) if ours else None
         self._ends: list[Any] = []  # by element; None for a node and for a removed edge
         self._unused: list[int] = []
+        self._values = Values()  # a copy, since the protocol has no way to read one
+        self.nodes: dict[Any, int] = {}  # the elements of those that `element_of` has added
+        self._by_integer = Block(4)  # the same for small integers, with fewer cache misses
         # Element 0 is never used, but it fails now if the forest cannot hold or compare numbers.
         self.new_node(0)
         self.forest.path_max(0, 0)
@@ -47,17 +59,39 @@ class EdgeElements:
         if held:
             self.guard.release()
 
+    def element_of(self, node: Hashable) -> int:
+        """A named node's element. A new one is lower than any edge."""
+        integer = small_integer(node)
+        if 0 <= integer < self._by_integer.rows and self._by_integer.words[integer]:
+            known: int = self._by_integer.words[integer]
+            return known
+        element = self.nodes.get(node) or self.nodes.setdefault(node, self.new_node(-inf))
+        if 0 <= integer < 4 * len(self.nodes):
+            if integer >= self._by_integer.rows:
+                self._by_integer.reserve(self._by_integer.rows_for(integer))
+            self._by_integer.words[integer] = element
+        return element
+
     def new_node(self, value: Number) -> int:
         element = len(self._ends)
         self.forest.add(element)
-        self.forest.set_value(element, value)
+        if element >= self._values.rows:
+            self._values.reserve(element + element // 4 + 8)
+        self.set_value(element, value)
         self._ends.append(None)
         return element
+
+    def value(self, element: int) -> Any:
+        return self._values.get(element)
+
+    def set_value(self, element: int, value: Number) -> None:
+        self.forest.set_value(element, value)
+        self._values.set(element, value)
 
     def join(self, a: int, b: int, value: Number) -> int:
         """Put an edge between two nodes of different trees, and return its element."""
         if self._unused:
-            self.forest.set_value(self._unused[-1], value)
+            self.set_value(self._unused[-1], value)
             element = self._unused.pop()
         else:
             element = self.new_node(value)
@@ -79,4 +113,14 @@ class EdgeElements:
             element: int = self.forest.path_max(a, b)
         except ValueError:
             return 0
+        if not 0 < element < len(self._ends):
+            raise RuntimeError(f"the forest's path_max gave {element}, which is not on the path")
         return element
+
+
+def checked_edge(u: Hashable, v: Hashable, w: Any) -> tuple[Any, Any, Number]:
+    """Raise now for an edge that would fail later, when its first node has been added."""
+    hash(u), hash(v)
+    if u is None or v is None:
+        raise ValueError("None cannot be a node")
+    return u, v, as_number(w, "the weight of edge", (u, v))

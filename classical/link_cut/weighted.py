@@ -5,12 +5,12 @@ from copy import deepcopy
 from math import inf, isfinite
 from typing import Any
 
-from classical.link_cut.edge_elements import EdgeElements
+from classical.link_cut.edge_elements import EdgeElements, checked_edge
 from classical.link_cut.operations import no_path
 from classical.protocols import ValuedForest
 from classical.runtime.column import Number
 from classical.runtime.values import as_number
-from classical.spanning.edge_list import Edge, check_names
+from classical.spanning.edge_list import Edge
 
 # What a node holds for each query, so that it never counts
 _RESTING = {"distance": 0, "heaviest": -inf, "lightest": -inf}
@@ -58,8 +58,7 @@ class WeightedForest:
 
     def add_edge(self, u: Hashable, v: Hashable, w: Number) -> None:
         """Join two nodes of different trees. Unknown nodes are added."""
-        check_names({u, v})
-        w, parts = as_number(w, "the weight of edge", (u, v)), self._parts
+        (u, v, w), parts = checked_edge(u, v, w), self._parts
         held = parts.hold()
         try:
             if len({u, v}) == 1 or (u in self._nodes and v in self._nodes and self.connected(u, v)):
@@ -93,7 +92,7 @@ class WeightedForest:
         try:
             pair = self._edge(u, v)
             for copy in self._copies.values():
-                parts.forest.set_value(copy.elements[pair], copy.value(w))
+                parts.set_value(copy.elements[pair], copy.value(w))
             u, v, old = self._edges[pair]
             self._edges[pair] = u, v, w
             self._floats += isinstance(w, float) - isinstance(old, float)

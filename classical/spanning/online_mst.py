@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from classical.link_cut.edge_elements import EdgeElements
+from classical.link_cut.edge_elements import EdgeElements, checked_edge
 from classical.protocols import ValuedForest
 from classical.runtime.column import Number
 from classical.runtime.hash_table import numbered
-from classical.runtime.values import as_number
-from classical.spanning.edge_list import Edge, EdgeList, check_names, edges_at
+from classical.spanning.edge_list import Edge, EdgeList, edges_at
 from classical.spanning.exact_sum import ExactSum
 from classical.spanning.minimum_forest import stable_order
 
@@ -33,7 +32,6 @@ class OnlineMST:
 
     def __init__(self, forest: ValuedForest | None = None) -> None:
         self._parts = EdgeElements(forest)
-        self._nodes: dict[Any, int] = {}
         self._edges: dict[int, Edge] = {}  # by element
         self._weight = ExactSum()  # so that a displaced edge leaves no rounding behind
 
@@ -52,15 +50,15 @@ class OnlineMST:
     @property
     def n_components(self) -> int:
         with self._parts.guard.lock:
-            return len(self._nodes) - len(self._edges)
+            return len(self._parts.nodes) - len(self._edges)
 
     def add_edge(self, u: Hashable, v: Hashable, w: Number) -> Edge | None:
         """Offer an edge; return the one that it displaced, if any. Amortised O(log n).
 
         Unknown nodes are added. An edge that is no lighter than all on its cycle is not kept.
         """
-        edge = u, v, _checked(u, v, w)
-        left_out = self._offer_whole(edge)
+        edge = checked_edge(u, v, w)
+        left_out = _offer(self._parts, self._edges, self._weight, edge)
         return None if left_out is edge else left_out
 
     def offer(self, u: Hashable, v: Hashable, w: Number) -> Edge | None:
@@ -68,7 +66,7 @@ class OnlineMST:
 
         None means that the forest grew.
         """
-        return self._offer_whole((u, v, _checked(u, v, w)))
+        return _offer(self._parts, self._edges, self._weight, checked_edge(u, v, w))
 
     def add_edges(self, us: Iterable[Any], vs: Iterable[Any], ws: Iterable[Any]) -> None:
         """Offer many edges, after checking them all.
@@ -86,7 +84,7 @@ class OnlineMST:
         nodes, indices = numbered(ends)
         graph = EdgeList(indices[::2], indices[1::2], columns[2], nodes=nodes)
         with self._parts.guard:
-            elements = np.array(list(map(self._element_of, nodes)), dtype=np.int64)
+            elements = np.array(list(map(self._parts.element_of, nodes)), dtype=np.int64)
             heaviest = max([edge[2] for edge in self._edges.values()], default=-math.inf)
         order = stable_order(graph.w)
         done, size = 0, _LEAST_SHARE
@@ -103,7 +101,7 @@ class OnlineMST:
             for start in range(0, len(share), _LEAST_SHARE):
                 with self._parts.guard:
                     for edge in edges_at(graph, share[start : start + _LEAST_SHARE]):
-                        self._offer(edge)
+                        _offer(self._parts, self._edges, self._weight, edge)
 
     def _first_between_trees(self, ends: NDArray[np.int64]) -> NDArray[np.intp]:
         """The positions of the first edge between each two trees, given both ends' elements."""
@@ -119,36 +117,25 @@ class OnlineMST:
         _, firsts = np.unique(lower[between] << 32 | higher[between], return_index=True)
         return between[np.sort(firsts)]
 
-    def _element_of(self, node: Hashable) -> int:
-        nodes = self._nodes
-        return nodes.get(node) or nodes.setdefault(node, self._parts.new_node(-math.inf))
-
-    def _offer_whole(self, edge: Edge) -> Edge | None:
-        held = self._parts.hold()
-        try:
-            return self._offer(edge)
-        finally:
-            self._parts.release(held)
-
-    def _offer(self, edge: Edge) -> Edge | None:
-        parts, (u, v, w) = self._parts, edge
-        a, b = self._element_of(u), self._element_of(v)
-        displaced = None
-        if element := parts.highest(a, b):
-            displaced = self._edges.get(element)  # None for a node, whose value is -inf
-            if displaced is None or displaced[2] <= w:
-                return edge
-            del self._edges[element]
-            self._weight.add(displaced[2], -1)
-            parts.split(element)
-        self._edges[parts.join(a, b, w)] = edge
-        self._weight.add(w)
-        return displaced
-
     def __copy__(self) -> "OnlineMST":
         return deepcopy(self)
 
 
-def _checked(u: Hashable, v: Hashable, w: Number) -> Number:
-    check_names({u, v})
-    return as_number(w, "the weight of edge", (u, v))
+def _offer(parts: EdgeElements, edges: dict[int, Edge], total: ExactSum, edge: Edge) -> Edge | None:
+    """The edge left out."""
+    u, v, w = edge
+    held = parts.hold()
+    try:
+        a, b = parts.element_of(u), parts.element_of(v)
+        displaced = None
+        if element := parts.highest(a, b):
+            if parts.value(element) <= w:  # which covers a node, whose value is -inf
+                return edge
+            displaced = edges.pop(element)
+            total.add(displaced[2], -1)
+            parts.split(element)
+        edges[parts.join(a, b, w)] = edge
+        total.add(w)
+        return displaced
+    finally:
+        parts.release(held)

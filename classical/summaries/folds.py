@@ -9,13 +9,17 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Any
 
+import cython
+
 from classical.runtime.block import Block
 from classical.runtime.heap import Heap
+
+if not cython.compiled:
+    from classical.runtime.native import fetch
 
 Combine = Callable[[Any, Any], Any]
 
 _LEFT = 1
-_RIGHT = 2
 _FLIP = 3
 
 
@@ -27,12 +31,15 @@ _NOTHING = _Nothing.NOTHING
 
 
 class Plan:
-    """Read from its end. A cell of -1 gives its item; any other folds the last two around it."""
+    """Read from its end, a step is either ~cell, whose item is that fold, or a cell to compute.
+
+    Then its item is the node's value, to be folded between the last two results.
+    """
 
     def __init__(self) -> None:
         self.items: list[Any] = []
-        self.cells: list[int] = []
-        self.waiting: list[int] = []
+        self.done: list[Any] = []
+        self.steps = Block(16, 64)  # the steps, and beside them a stack of cells to visit
         self.version = 0
 
 
@@ -44,23 +51,21 @@ class Folds:
 
     def __init__(self, combine: Combine) -> None:
         self._combine = combine
-        self._values: list[Any] = []
-        self._folds: list[Any] = []
+        self._objects: list[Any] = []  # each node's two folds, and then its value
         self._known = Block(4)  # a bit for each of a node's folds
         self._version = 0  # counts the changes, so that a late result is not stored
 
     def reserve(self, rows: int) -> None:
-        self._values.extend([_NOTHING] * (rows - len(self._values)))
-        self._folds.extend([_NOTHING] * (2 * rows - len(self._folds)))
+        self._objects.extend([_NOTHING] * (3 * rows - len(self._objects)))
         self._known.reserve(rows)
 
     def get(self, x: int) -> Any:
-        value = self._values[x]
+        value = self._objects[3 * x + 2]
         return None if value is _NOTHING else value
 
     def set(self, x: int, value: Any) -> None:
         self.forget(x)
-        self._values[x] = _NOTHING if value is None else value
+        self._objects[3 * x + 2] = _NOTHING if value is None else value
 
     def forget(self, x: int) -> None:
         self._known.words[x] = 0
@@ -68,38 +73,50 @@ class Folds:
 
     def plan(self, plan: Plan, heap: Heap, top: int, towards_u: int, towards_v: int) -> None:
         """List the work for a path: up the one splay subtree, through `top`, and down the other."""
-        items, cells, waiting = plan.items, plan.cells, plan.waiting
-        plan.version = self._version
-        items.append(self._values[top])
-        cells.append(0)  # nil's, which nothing reads
-        waiting.append(2 * towards_u + 1)
-        waiting.append(2 * towards_v)
+        steps, count, waiting = plan.steps, 1, 2
+        steps.integers[0] = 0  # the top's fold is not kept
+        steps.integers[1], steps.integers[3] = 2 * towards_u + 1, 2 * towards_v
         while waiting:
-            cell = waiting.pop()
-            x = cell >> 1
-            cell ^= heap.words[heap.width * x + _FLIP] & 1
+            if count + 2 > steps.rows:
+                if count > 2 * heap.rows:
+                    raise RuntimeError("the model is wrong: its splay trees have a cycle")
+                steps.reserve(4 * count)
+            waiting -= 1
+            cell = steps.integers[2 * waiting + 1]
+            row = heap.width * (cell >> 1)
+            cell ^= heap.words[row + _FLIP] & 1
             backwards = cell & 1
-            if not x or self._known.words[x] >> backwards & 1:
-                items.append(self._folds[cell] if x else _NOTHING)
-                cells.append(-1)
-            elif len(cells) > 2 * heap.rows:
-                raise RuntimeError("the model is wrong: its splay trees have a cycle")
+            if not row or self._known.words[cell >> 1] >> backwards & 1:
+                steps.integers[2 * count] = ~cell
             else:
-                items.append(self._values[x])
-                cells.append(cell)
-                waiting.append(2 * heap.words[heap.width * x + _LEFT + backwards] + backwards)
-                waiting.append(2 * heap.words[heap.width * x + _RIGHT - backwards] + backwards)
+                steps.integers[2 * count] = cell
+                for side in range(2):
+                    child = heap.words[row + _LEFT + (side ^ backwards)]
+                    fetch(heap.words, heap.width * child)
+                    fetch(self._known.words, child)
+                    steps.integers[2 * waiting + 1] = 2 * child + backwards
+                    waiting += 1
+            count += 1
+        # A loop of its own, with no branch, lets the processor wait for many objects at once.
+        plan.items.append(self._objects[3 * top + 2])
+        for i in range(1, count):
+            cell = steps.integers[2 * i]
+            node = (cell if cell >= 0 else ~cell) >> 1
+            fold = self._objects[_place(cell if cell >= 0 else ~cell)]
+            plan.items.append(self._objects[3 * node + 2] if cell >= 0 else fold)
+            plan.done.append(fold)  # only to fetch it: one that is replaced will be freed
+        plan.version = self._version
 
     def carry_out(self, plan: Plan) -> Any:
-        items, cells, done = plan.items, plan.cells, plan.waiting
-        while cells:
-            cell, fold = cells.pop(), items.pop()
+        items, done = plan.items, plan.done
+        for i in range(len(items) - 1, -1, -1):
+            cell, fold = plan.steps.integers[2 * i], items[i]
             if cell >= 0:
                 second, first = done.pop(), done.pop()
                 fold = self._join(self._join(first, fold), second)
-                if self._version == plan.version:
+                if i and self._version == plan.version:
                     self._known.words[cell >> 1] |= 1 << (cell & 1)
-                    self._folds[cell] = fold
+                    self._objects[_place(cell)] = fold
             done.append(fold)
         return None if fold is _NOTHING else fold
 
@@ -107,3 +124,7 @@ class Folds:
         if first is _NOTHING or second is _NOTHING:
             return second if first is _NOTHING else first
         return self._combine(first, second)
+
+
+def _place(cell: int) -> int:
+    return cell + (cell >> 1)

@@ -33,6 +33,8 @@ cdef class Rows:
     @cython.locals(part=number, best=number, side=int, child=number, cell=number, node=number, wins=number)
     cdef inline number _pick(self, number into, bint highest, number x, number left, number right) except -1
     cdef inline bint _below(self, number cell, number node, number other_cell, number other_node) except -1
+    cdef bint _object_below(self, number cell, number node, number other_cell, number other_node) except -1
+    cdef int _add_objects(self, number into, number first, number second) except -1
     cdef inline int _add(self, number into, number first, number second) except -1
     cdef inline int _add_times(self, number into, number amount, number times) except -1
     cdef inline int _clear(self, number cell) except -1

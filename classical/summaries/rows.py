@@ -1,3 +1,4 @@
+# cython: nonecheck=False
 """A row of numbers for each node of a forest: its value, and whatever queries have asked to keep.
 
 This file has the arithmetic of one node. actions.py decides what the rows hold.
@@ -160,6 +161,9 @@ class Rows:
         if self.kind == _FLOATS:
             p, q = self.cells.floats[cell], self.cells.floats[other_cell]
             return (p < q) | ((p == q) & (node < other_node))
+        return self._object_below(cell, node, other_cell, other_node)
+
+    def _object_below(self, cell: int, node: int, other_cell: int, other_node: int) -> bool:
         first, second = self.cells.objects[cell], self.cells.objects[other_cell]
         if self.infinite is not None:
             first = max(-self.infinite, min(first, self.infinite))
@@ -172,7 +176,11 @@ class Rows:
         elif self.kind == _FLOATS:
             self.cells.floats[into] = self.cells.floats[first] + self.cells.floats[second]
         else:
-            self.cells.objects[into] = self.cells.objects[first] + self.cells.objects[second]
+            self._add_objects(into, first, second)
+
+    def _add_objects(self, into: int, first: int, second: int) -> None:
+        """Apart, so that the method above is short enough for a C compiler to inline."""
+        self.cells.objects[into] = self.cells.objects[first] + self.cells.objects[second]
 
     def _add_times(self, into: int, amount: int, times: int) -> None:
         if self.kind == _INTEGERS:
