@@ -152,8 +152,9 @@ class ValueCalls(SetCalls):
             if summaries.folds is None:
                 raise ValueError("path_fold needs a forest that was made with combine=")
             found = core.operate(PATH_FOLD, a, b)
-            if found:
-                summaries.plan_fold(plan)
+            if found and not summaries.plan_fold(plan):
+                core.engine.busy = True
+                raise core.engine.refusal()
         finally:
             core.release(held)
         if not found:

@@ -71,7 +71,7 @@ class Adjacency:
         return best
 
     def _mark_smaller_tree(self, a: int, b: int) -> tuple[int, int]:
-        """Grow both trees in step, an edge at a time. Returns the part of the queue with its nodes."""
+        """Grow both trees in step, an edge at a time. Returns where in the queue its nodes are."""
         ends, nodes, queue = self._ends.words, self._nodes.words, self._queue.words
         size = self._queue.rows
         # For the side whose turn it is: its node being opened, its last node, the way that its

@@ -49,6 +49,7 @@ class DynamicMST:
         self._adjacency, self._weights = Adjacency(), Values()
         self._weight = ExactSum()  # so that a removed edge leaves no rounding behind
         self._next_id = len(given)
+        self._changing = False  # stays set if the forest fails half way through a change
 
         elements = list(map(parts.element_of, given.nodes or range(given.n)))
         ends = zip(given, given.u.tolist(), given.v.tolist(), strict=True)
@@ -102,8 +103,10 @@ class DynamicMST:
         held = parts.hold()
         try:
             a, b = parts.element_of(u), parts.element_of(v)
+            self._begin()
             number, self._next_id = self._next_id, self._next_id + 1
             self._offer(self._new_link(number, edge, a, b))
+            self._changing = False
             return number
         finally:
             parts.release(held)
@@ -112,7 +115,9 @@ class DynamicMST:
         """Remove an edge. For one of the forest, this searches the smaller side that it leaves."""
         held = self._parts.hold()
         try:
-            link = self._links.pop(id)
+            link = self._links[id]
+            self._begin()
+            del self._links[id]
             if link.element:
                 self._drop(link)
                 self._reconnect(link.a, link.b, link.w, 0)
@@ -120,6 +125,7 @@ class DynamicMST:
                 self._adjacency.remove(SPARE, link.slot)
             self._by_slot[link.slot] = None
             self._unused_slots.append(link.slot)
+            self._changing = False
         finally:
             self._parts.release(held)
 
@@ -129,6 +135,7 @@ class DynamicMST:
         held = parts.hold()
         try:
             link = self._links[id]
+            self._begin()
             old = link.w
             if not link.element:
                 self._weigh(link, w)
@@ -145,8 +152,14 @@ class DynamicMST:
                 self._weigh(link, w)
                 self._adjacency.add(SPARE, link.slot, link.a, link.b)
                 self._reconnect(link.a, link.b, old, link.slot)
+            self._changing = False
         finally:
             parts.release(held)
+
+    def _begin(self) -> None:
+        if self._changing:
+            raise RuntimeError("the forest failed in an earlier change; this graph is unusable")
+        self._changing = True
 
     def _new_link(self, number: int, edge: Edge, a: int, b: int) -> _Link:
         link = _Link(edge[0], edge[1], edge[2], a, b)

@@ -32,7 +32,7 @@ cdef class Summaries(Actions):
     cpdef int admit(self, number) except -1
     cpdef int store(self, whole x, number) except -1
     cpdef int set_aside(self, number) except -1
-    cpdef int plan_fold(self, Plan plan) except -1
+    cpdef bint plan_fold(self, Plan plan) except -1
     cdef _load(self, Py_ssize_t cell)
     cdef int _store(self, Py_ssize_t cell, number) except -1
     cdef int _widen(self) except -1

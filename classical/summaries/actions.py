@@ -198,8 +198,8 @@ class Summaries(Actions):
         self._widen()
         self._store(self.rows.pending, number)
 
-    def plan_fold(self, plan: Plan) -> None:
-        self.folds.plan(plan, self._heap, self._top, self._towards_u, self._towards_v)
+    def plan_fold(self, plan: Plan) -> bool:
+        return bool(self.folds.plan(plan, self._heap, self._top, self._towards_u, self._towards_v))
 
     def _load(self, cell: int) -> Any:
         number = self.rows.cells.load(cell)

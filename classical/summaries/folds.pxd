@@ -29,7 +29,7 @@ cdef class Folds:
         cell=number, row=number, backwards=number, count=number, waiting=number, child=number,
         side=number, i=number, node=number,
     )
-    cpdef int plan(self, Plan plan, Heap heap, number top, number towards_u, number towards_v) except -1
+    cpdef bint plan(self, Plan plan, Heap heap, number top, number towards_u, number towards_v) except -1
     @cython.locals(cell=number, i=number)
     cpdef carry_out(self, Plan plan)
     cdef _join(self, first, second)

@@ -71,15 +71,18 @@ class Folds:
         self._known.words[x] = 0
         self._version += 1
 
-    def plan(self, plan: Plan, heap: Heap, top: int, towards_u: int, towards_v: int) -> None:
-        """List the work for a path: up the one splay subtree, through `top`, and down the other."""
+    def plan(self, plan: Plan, heap: Heap, top: int, towards_u: int, towards_v: int) -> bool:
+        """List the work for a path: up the one splay subtree, through `top`, and down the other.
+
+        False if the pointers go round in a circle, as only a wrong model's do.
+        """
         steps, count, waiting = plan.steps, 1, 2
         steps.integers[0] = 0  # the top's fold is not kept
         steps.integers[1], steps.integers[3] = 2 * towards_u + 1, 2 * towards_v
         while waiting:
             if count + 2 > steps.rows:
                 if count > 2 * heap.rows:
-                    raise RuntimeError("the model is wrong: its splay trees have a cycle")
+                    return False
                 steps.reserve(4 * count)
             waiting -= 1
             cell = steps.integers[2 * waiting + 1]
@@ -106,6 +109,7 @@ class Folds:
             plan.items.append(self._objects[3 * node + 2] if cell >= 0 else fold)
             plan.done.append(fold)  # only to fetch it: one that is replaced will be freed
         plan.version = self._version
+        return True
 
     def carry_out(self, plan: Plan) -> Any:
         items, done = plan.items, plan.done

@@ -15,11 +15,13 @@ if find_spec("hypothesis") is None:
     )
 
 from neuralds.testing.machines import disjoint_sets_machine, forest_machine
+from neuralds.testing.spanning import dynamic_mst_machine
 from neuralds.testing.strategies import disjoint_sets_operations, forest_operations, graphs
 
 __all__ = [
     "disjoint_sets_machine",
     "disjoint_sets_operations",
+    "dynamic_mst_machine",
     "forest_machine",
     "forest_operations",
     "graphs",

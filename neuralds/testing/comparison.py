@@ -18,11 +18,12 @@ class Comparison:
             raise ValueError(f"factory must make an empty structure, not one of {count} elements")
         self.twin: Any = twin
         self.script = Script(factory, self.structure)
+        self.skipped: set[str] = set()  # calls that are not made, even if both have them
         self._roots: dict[object, object] = {}  # answers of `find` since the sets last changed
 
     def offers(self, name: str) -> bool:
         """A namesake of another kind, such as the textbook's `size` array, is not the call."""
-        if not (hasattr(self.structure, name) and hasattr(self.twin, name)):
+        if name in self.skipped or not (hasattr(self.structure, name) and hasattr(self.twin, name)):
             return False
         return callable(getattr(self.structure, name)) == callable(getattr(self.twin, name))
 

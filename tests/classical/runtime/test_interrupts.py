@@ -10,7 +10,17 @@ from random import Random
 import numpy as np
 import pytest
 
-from classical import DSU, LinkCutTree, OnlineMST, RollbackDSU, Rule, Stepped, kruskal
+from classical import (
+    DSU,
+    DynamicMST,
+    LinkCutTree,
+    OnlineMST,
+    RollbackDSU,
+    Rule,
+    Stepped,
+    WeightedForest,
+    kruskal,
+)
 from classical.runtime.core import COMPILED
 from classical.trace.workloads import pairs
 from neuralds import ModelError, NeuralLinkCutTree, NeuralStructure
@@ -228,3 +238,56 @@ def test_the_machine_takes_a_stopped_operation_back():
     structure = Stepped(rule, 10**6)
     ctrl_c_after(0.05, structure.call, "go", 0, 1)
     assert (structure.pointers()[0], structure.call("go", 2, None)) == (0, 2)
+
+
+FULL_FORESTS = pytest.mark.parametrize(
+    "forest",
+    [
+        LinkCutTree,
+        Subclass,
+        lambda: NeuralLinkCutTree.load("lct-full"),
+        lambda: NeuralLinkCutTree.load("lct-full", engine="network"),
+    ],
+    ids=["classical", "subclass", "compiled", "network"],
+)
+
+
+@FULL_FORESTS
+@pytest.mark.parametrize("amount", [3, 0.1, 10**40])
+def test_additions_and_subtree_sums(forest, amount):
+    random, ds = Random(0), forest()
+    for x in range(N):
+        ds.add(x)
+        ds.union(x, x // 2)
+
+    def add(u, v):
+        ds.path_add(u, v, amount)
+        ds.evert(v)
+        ds.subtree_sum(u)
+
+    for _ in range(TRIES):
+        interrupt(add, random)
+        assert ds.subtree_sum(ds.find(0)) == pytest.approx(sum(map(ds.value, ds)), rel=1e-14)
+
+
+@FULL_FORESTS
+def test_a_graph_that_loses_edges(forest):
+    random, mst = Random(0), DynamicMST([(x, (x + 1) % N, x) for x in range(N)], forest())
+    weighted = WeightedForest(forest())
+    for x in range(1, N):
+        weighted.add_edge(x, x - 1, 1)
+
+    def change(u, v):
+        mst.set_weight(u, v)
+        mst.remove_edge(mst.add_edge(u, v, -1))
+        if weighted.connected(0, N - 1):
+            weighted.lightest_edge(0, N - 1)
+            weighted.remove_edge(7, 8)
+        weighted.add_edge(7, 8, 1)
+
+    for _ in range(TRIES):
+        interrupt(change, random)
+        assert (len(mst.edges), mst.n_components) == (N - 1, 1)
+        assert mst.weight == sum(w for _, _, w in mst.edges) == kruskal(mst.edges).weight
+        assert all(mst.connected(0, x) for x in range(N))
+        assert (weighted.distance(0, 7), weighted.lightest_edge(8, N - 1)[2]) == (7, 1)

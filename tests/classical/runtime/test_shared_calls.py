@@ -140,14 +140,14 @@ resource.setrlimit(resource.RLIMIT_AS, (in_use + 120 * 10**6, resource.RLIM_INFI
 try:
     ds.add("x")
 except MemoryError:
-    print("x" in ds, len(ds), ds.union(0, 10**7 - 1), ds.path_max(0, 10**7 - 1))
+    print("x" in ds, len(ds), ds.union(0, 10**7 - 1), ds.lca(0, 10**7 - 1))
 """
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits the address space")
 def test_running_out_of_memory_adds_nothing():
     output = subprocess.check_output([sys.executable, "-c", OUT_OF_MEMORY], text=True)
-    assert output.split() == ["False", "10000000", "True", "0"]
+    assert output.split() == ["False", "10000000", "True", "9999999"]
 
 
 def test_an_element_that_adds_while_it_is_added(make):

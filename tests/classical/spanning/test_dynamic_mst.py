@@ -139,3 +139,12 @@ def test_offer_returns_the_edge_left_out(make):
     edges = [("a", "b", 5), ("b", "c", 1), ("a", "c", 2), ("c", "a", 2), ("d", "d", 0)]
     assert [mst.offer(*edge) for edge in edges] == [None, None, edges[0], *edges[3:]]
     assert (mst.weight, mst.n_components) == (3, 2)
+
+
+def test_a_forest_that_fails_half_way_stops_further_changes():
+    mst = DynamicMST([(0, 1, 1), (0, 1, 2)], forest := NaiveForest())
+    forest.link = None
+    with pytest.raises(TypeError):
+        mst.remove_edge(0)
+    with pytest.raises(RuntimeError, match="unusable"):
+        mst.remove_edge(1)

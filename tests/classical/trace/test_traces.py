@@ -134,6 +134,13 @@ def test_format_version_1_opens_whole():
     ]  # fmt: skip
 
 
+def test_format_version_2_opens_whole():
+    trace = Trace.load(SAMPLES / "trace-v2.npz")
+    assert [operation[:3] for operation in trace] == [("link", (0, 1), None), ("depth", (0,), 1)]
+    ((action, *_),) = trace[1].steps[-1].edit.calls
+    assert trace.declaration.actions[action] == ("count", 1)
+
+
 def test_no_damage_escapes_as_another_error(tmp_path):
     whole, path = (SAMPLES / "trace-v1.npz").read_bytes(), tmp_path / "flipped.npz"
     original = Trace.load(SAMPLES / "trace-v1.npz")

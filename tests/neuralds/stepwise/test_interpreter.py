@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from classical import Rule
+from classical.machine.actions import give_actions
 from classical.machine.listing import list_windows
 from classical.rules import RULES
 from classical.runtime.declared_calls import DeclaredCalls
@@ -31,7 +32,8 @@ def heap_of(structure):
 def test_it_matches_the_compiled_program(name, counting):
     random, program = Random(0), program_of(Checkpoint.load(name))
     compiled = NeuralStructure.load(name, 60)
-    interpreted = DeclaredCalls(60, program.interpreter(None, counting=counting))
+    give_actions(engine := program.interpreter(None, counting=counting), RULES[name].actions)
+    interpreted = DeclaredCalls(60, engine)
     for _ in range(3000):
         operation, arity = random.choice(list(compiled.operations.items()))
         arguments = random.sample(range(60), arity)
@@ -89,7 +91,11 @@ def damaged(name, random):
         changed = list(trees)
         at = random.randrange(len(trees))
         changed[at] = trees[at]._replace(
-            **{random.choice(["a", "b", "c", "kind"]): random.randint(-8, 12)}
+            **{
+                random.choice(["a", "b", "c", "kind"]): random.randint(
+                    -8, 12 + len(shipped.declaration.actions)
+                )
+            }
         )
         with suppress(ValueError):
             check_trees(shipped.declaration, changed)
@@ -109,17 +115,20 @@ def call_at_random(structure, names, random):
         getattr(structure, name)(*[arguments, arguments[::-1]][: 1 if name == "find_many" else 2])
     elif name in ("set_value", "set_key"):
         getattr(structure, name)(arguments[0], random.choice([1, -2, 0.5, 10**30]))
+    elif name == "path_add":
+        structure.path_add(*arguments, random.choice([1, 0.5, 10**30]))
     elif name == "add":
         structure.add(len(structure))
     else:
-        unary = name in ("find", "size", "members", "evert", "parent")
+        unary = name in ("find", "size", "members", "evert", "parent", "value", "subtree_sum")
         getattr(structure, name)(*arguments[: 0 if name in ("sets", "pointers") else 2 - unary])
 
 
 SHARED = "add find union connected sets pointers find_many union_many connected_many"
 CALLS = {
     NeuralDSU: f"{SHARED} size members",
-    NeuralLinkCutTree: f"{SHARED} link cut evert parent toggle toggle_many set_value path_max",
+    NeuralLinkCutTree: f"{SHARED} link cut evert parent toggle toggle_many set_value path_max "
+    "value size subtree_sum path path_add path_sum path_min path_fold link_many lca_many",
     NeuralStructure: "call call call add set_key pointers",
 }
 
@@ -130,7 +139,9 @@ def test_damaged_programs_and_arbitrary_calls_cannot_crash_or_hang(name):
     for number in range(16):
         model = damaged(name, random) if number else name
         for cls in (NeuralDSU if name == "dsu" else NeuralLinkCutTree, NeuralStructure):
-            structure = cls.load(model, random.choice([1, 3, 7, 20]))
+            folds = name == "lct-full" and cls is NeuralLinkCutTree and number % 3 == 2
+            options = {"combine": max} if folds else {}
+            structure = cls.load(model, random.choice([1, 3, 7, 20]), **options)
             try:
                 for _ in range(300):
                     with suppress(KeyError, ValueError, NotImplementedError):

@@ -1,6 +1,8 @@
 import subprocess
 import sys
+from contextlib import suppress
 from functools import partial
+from operator import add
 from pathlib import Path
 
 import pytest
@@ -8,9 +10,11 @@ from hypothesis import Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 import neuralds
-from classical import DSU, LinkCutTree
-from neuralds.testing import disjoint_sets_machine, forest_machine
+from classical import DSU, DynamicMST, LinkCutTree
+from neuralds.testing import disjoint_sets_machine, dynamic_mst_machine, forest_machine
+from tests.naive import NaiveForest
 
+FULL = partial(neuralds.NeuralLinkCutTree.load, "lct-full")
 QUICK = settings(max_examples=30, stateful_step_count=25, report_multiple_bugs=False)
 SHRINK = settings(QUICK, max_examples=200, phases=[Phase.generate, Phase.shrink])
 
@@ -88,6 +92,42 @@ class NeverEverts(LinkCutTree):
         pass
 
 
+class HasItsOwnSize(LinkCutTree):
+    def size(self):
+        return len(self)
+
+
+class AddsAtTheEnds(LinkCutTree):
+    def path_add(self, u, v, x):
+        for end in {u, v}:
+            super().path_add(end, end, x)
+
+
+class CountsWholeTrees(LinkCutTree):
+    def subtree_size(self, u):
+        return self.size(u)
+
+
+def folded():
+    return LinkCutTree(combine=add)
+
+
+class FoldsBackwards(LinkCutTree):
+    def __init__(self):
+        super().__init__(combine=lambda a, b: b + a)
+
+
+class NeverReplaces(DynamicMST):
+    def _reconnect(self, *_):
+        pass
+
+
+class IgnoresRemovedIds(DynamicMST):
+    def remove_edge(self, number):
+        with suppress(KeyError):
+            super().remove_edge(number)
+
+
 class SumsOneEnd(LinkCutTree):
     def path_sum(self, u, v):
         return self.value(u)
@@ -104,10 +144,21 @@ class SumsOneEnd(LinkCutTree):
         (forest_machine, LinkCutTree),
         (forest_machine, neuralds.NeuralLinkCutTree.load),
         (forest_machine, partial(neuralds.NeuralLinkCutTree.load, "lct-max")),
+        (forest_machine, FULL),
+        (forest_machine, HasItsOwnSize),
+        (partial(forest_machine, combine=add), partial(FULL, combine=add)),
+        (dynamic_mst_machine, DynamicMST),
+        (dynamic_mst_machine, lambda: DynamicMST(forest=FULL())),
     ],
 )
 def test_right_structures_pass(machine, factory):
     run_state_machine_as_test(machine(factory, invalid_calls=True), settings=QUICK)
+
+
+@pytest.mark.parametrize("combine", [None, add])
+def test_the_twin_agrees_with_a_forest_that_shares_no_code(combine):
+    machine = forest_machine(partial(NaiveForest, combine=combine), all_calls=True, combine=combine)
+    run_state_machine_as_test(machine, settings=settings(QUICK, stateful_step_count=80))
 
 
 def test_the_structure_must_start_empty():
@@ -132,12 +183,17 @@ def script_of_failure(machine):
         (partial(disjoint_sets_machine, invalid_calls=True), AddsStrangers, None),
         (forest_machine, NeverEverts, LinkCutTree),
         (forest_machine, SumsOneEnd, LinkCutTree),
+        (partial(forest_machine, all_calls=True), AddsAtTheEnds, LinkCutTree),
+        (partial(forest_machine, all_calls=True), CountsWholeTrees, LinkCutTree),
+        (partial(forest_machine, combine=add), FoldsBackwards, folded),
+        (dynamic_mst_machine, NeverReplaces, DynamicMST),
+        (partial(dynamic_mst_machine, invalid_calls=True), IgnoresRemovedIds, DynamicMST),
     ],
 )
 def test_a_fault_shrinks_to_a_short_script_that_repeats_it(machine, wrong, right):
     script = script_of_failure(machine(wrong, max_elements=5))
     body = script[script.index("ds = ") :]
-    assert len(body.splitlines()) <= 14, script
+    assert len(body.splitlines()) <= 20, script
     with pytest.raises((AssertionError, NotImplementedError)) as caught:
         exec(body, {wrong.__name__: wrong})
     assert caught.traceback[1].lineno + 1 == len(body.splitlines())
