@@ -10,14 +10,16 @@ if TYPE_CHECKING:
     from adapters.drop_in import DisjointSet, UnionFind, use_in_networkx
     from adapters.files.reading import read_graph
     from adapters.graphs import kruskal
+    from adapters.pictures.showing import show
 
-__all__ = ["DisjointSet", "UnionFind", "kruskal", "read_graph", "use_in_networkx"]
+__all__ = ["DisjointSet", "UnionFind", "kruskal", "read_graph", "show", "use_in_networkx"]
 
 _MODULES = {
     "DisjointSet": "adapters.drop_in",
     "UnionFind": "adapters.drop_in",
     "kruskal": "adapters.graphs",
     "read_graph": "adapters.files.reading",
+    "show": "adapters.pictures.showing",
     "use_in_networkx": "adapters.drop_in",
 }
 

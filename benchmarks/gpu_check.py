@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import torch
 import typer
 
-from neuralds import VerificationError, train, verify
+from neuralds import VerificationError, discover, train, verify
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
 from neuralds.paper.model import PGN
@@ -28,8 +28,9 @@ def main(
     device: Annotated[str, typer.Option(help="The device to check.")] = "cuda",
     structure: Annotated[list[str] | None, typer.Option(help="Only dsu or lct.")] = None,
     epochs: Annotated[int, typer.Option(min=1, help="For the paper's family.")] = 100,
+    rounds: Annotated[int, typer.Option(min=1, help="For each search of discovery.")] = 100,
 ) -> None:
-    """Train both families on a GPU, check them on the CPU, and time both devices."""
+    """Train both families and discover on a GPU, check them on the CPU, and time both devices."""
     try:
         target = pick_device(device)
         for name in structure or ():
@@ -46,21 +47,31 @@ def main(
         # Neither device should pay for start-up, or for recording the sequences that both use.
         train(name, family="paper", epochs=1, device=device)
         for family, options in (("stepwise", {}), ("paper", {"epochs": epochs})):
-            checkpoint, seconds = timed_training(name, family=family, device=device, **options)
-            _, cpu_seconds = timed_training(name, family=family, device="cpu", **options)
-            passed, detail = check_on_cpu(checkpoint)
-            all_passed &= passed
-            times = [f"{seconds:.1f}", f"{cpu_seconds:.1f}", f"{cpu_seconds / seconds:.2f}x"]
-            rows.append([name, family, *times, f"{'passed' if passed else 'FAILED'}: {detail}"])
+            checkpoint, seconds = timed(train, name, family=family, device=device, **options)
+            _, cpu_seconds = timed(train, name, family=family, device="cpu", **options)
+            all_passed &= add_row(rows, name, family, checkpoint, seconds, cpu_seconds)
+    if not structure or "dsu" in structure:
+        checkpoint, seconds = timed(discover, "dsu-spec", rounds=rounds, device=device)
+        _, cpu_seconds = timed(discover, "dsu-spec", rounds=rounds, device="cpu")
+        all_passed &= add_row(rows, "dsu-spec", "discovery", checkpoint, seconds, cpu_seconds)
     header = ["Structure", "Family", f"{device}, s", "cpu, s", "Speed-up", "Check on the CPU"]
     typer.echo(markdown(header, rows))
     raise typer.Exit(0 if all_passed else 1)
 
 
-def timed_training(structure: str, **options: Any) -> tuple[Checkpoint, float]:
+def add_row(
+    rows: list[list[str]], name: str, family: str, model: Checkpoint, seconds: float, cpu: float
+) -> bool:
+    passed, detail = check_on_cpu(model)
+    times = [f"{seconds:.1f}", f"{cpu:.1f}", f"{cpu / seconds:.2f}x"]
+    rows.append([name, family, *times, f"{'passed' if passed else 'FAILED'}: {detail}"])
+    return passed
+
+
+def timed(learn: Any, structure: str, **options: Any) -> tuple[Checkpoint, float]:
     """Wall time. The weights come back to the host, so the device has finished."""
     start = perf_counter()
-    checkpoint = train(structure, progress=True, **options)
+    checkpoint = learn(structure, progress=True, **options)
     return checkpoint, perf_counter() - start
 
 

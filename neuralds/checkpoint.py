@@ -4,7 +4,8 @@ import hashlib
 import json
 import os
 import warnings
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -46,18 +47,45 @@ class Certificate:
     kind: str = "rule"
 
 
+class _FrozenWeights(Mapping[str, NDArray[Any]]):
+    """A certificate is checked against the weights once, so from then on they cannot change."""
+
+    def __init__(self, weights: Mapping[str, NDArray[Any]]) -> None:
+        self._arrays = {
+            name: np.frombuffer(array.tobytes(), array.dtype).reshape(array.shape)
+            for name, array in weights.items()
+        }
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return self._arrays[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._arrays)
+
+    def __len__(self) -> int:
+        return len(self._arrays)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _FrozenWeights, (self._arrays,)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Checkpoint:
     family: str  # "stepwise" or "paper"
     structure: str
     config: dict[str, Any]
     training: dict[str, Any]
-    weights: dict[str, NDArray[Any]]
+    weights: Mapping[str, NDArray[Any]]
     declaration: Declaration | None = None
     certificate: Certificate | None = None
     trees: tuple[Line, ...] | None = None
     highest: str | None = None  # "first" or "last", where elements are ranked by insertion alone
     name: str = field(default="an unsaved model", kw_only=True)  # a shipped name or a path
+    code: Any = field(default=None, kw_only=True)  # a user's processor or network; never saved
+
+    def __post_init__(self) -> None:
+        if self.certificate is not None and not isinstance(self.weights, _FrozenWeights):
+            object.__setattr__(self, "weights", _FrozenWeights(self.weights))
 
     def __repr__(self) -> str:
         state = "certified" if self.certified else "uncertified"
@@ -102,12 +130,22 @@ class Checkpoint:
             "declaration": self.declaration and self.declaration.to_json(),
             "certificate": self.certificate and asdict(self.certificate),
             "highest": self.highest,
+            "weights_hash": self.weights_hash,
         }
         tensors = {name: np.asarray(array, order="C") for name, array in self.weights.items()}
         if self.trees is not None:
             tensors[_TREES] = np.array(self.trees, dtype=np.int64)
         with replacing(path) as file:
             file.write(safetensors.numpy.save(tensors, {_METADATA_KEY: json.dumps(metadata)}))
+
+    def with_code(self, processor: Any = None, network: Any = None) -> "Checkpoint":
+        """With the user's own module or factory again, which its file does not hold."""
+        if processor is None and network is None:
+            return self
+        for name, given in (("processor", processor), ("network", network)):
+            if given is not None and not str(self.config.get(name)).startswith("custom:"):
+                raise ValueError(f"{self.name} has no custom {name}, so leave {name}= out")
+        return replace(self, code=network if processor is None else processor)
 
     @staticmethod
     def load(model: "Model") -> "Checkpoint":
@@ -181,4 +219,9 @@ def _parse(metadata: dict[str, Any], tensors: dict[str, NDArray[Any]], name: str
             check_trees(declaration, trees)
     config, training = dict(metadata["config"]), dict(metadata["training"])
     stepwise = declaration, certificate, trees, highest
-    return Checkpoint(family, structure, config, training, tensors, *stepwise, name=name)
+    checkpoint = Checkpoint(family, structure, config, training, tensors, *stepwise, name=name)
+    # A certificate has a hash of its own, and a model that no longer fits it loads as uncertified.
+    saved_hash = metadata.get("weights_hash")
+    if saved_hash and not certificate and saved_hash != checkpoint.weights_hash:
+        raise ValueError("its weights have changed since it was saved")
+    return checkpoint

@@ -2,19 +2,22 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
 
-from classical import DSU, LinkCutTree
-from classical.runtime.elements import Indices, check_size
+from classical import DSU, LinkCutTree, Rule
+from classical.dsu.calls import UnionFindCalls
+from classical.link_cut.calls import ForestCalls
+from classical.machine.engine import RuleEngine
+from classical.runtime.elements import Indices, check_size, collect
 from classical.runtime.priorities import Priorities
 from classical.trace.workloads import pairs
 from neuralds.checkpoint import Checkpoint, Model
 from neuralds.errors import ModelError
 from neuralds.structures import NeuralDSU, NeuralLinkCutTree, kind_of
+from neuralds.verification import known_rule
 
 POINTER_CHECKS = 150  # a sequence; each costs O(n)
 MAX_OPERATIONS = 200_000_000
@@ -30,7 +33,7 @@ class Evaluation:
     sequences: int
     f1: float  # pooled over all operations
     exact_sequences: float  # the share without a wrong answer
-    pointer_accuracy: float | None  # None for a model of a specification, which has its own
+    pointer_accuracy: float | None  # None where the right pointers are not known, or are free
     exact_sets: float | None  # for such a union-find, the share that end with the twin's sets
     stuck_sequences: int  # ended by a ModelError; what was left of them counts as wrong
     floors: dict[str, float]  # the F1 of guesses that need no model
@@ -38,6 +41,7 @@ class Evaluation:
 
 def evaluate(
     model: Model,
+    rule: Rule | None = None,
     *,
     engine: str = "auto",
     n: int = 100,
@@ -45,9 +49,19 @@ def evaluate(
     sequences: int = 35,
     seed: int = 0,
     progress: bool = False,
+    processor: Any = None,
+    network: Any = None,
 ) -> Evaluation:
-    """Run `ops` (by default 1.5 n) unions, or toggles on a forest, in each of `sequences`."""
-    checkpoint = Checkpoint.load(model)
+    """Run `ops` (by default 1.5 n) unions, or toggles on a forest, in each of `sequences`.
+
+    The pointers of a model of your own `rule` are held against that rule's, if it is passed.
+    """
+    from tqdm import tqdm  # slow to import, and loading a structure needs none of it
+
+    checkpoint = Checkpoint.load(model).with_code(processor, network)
+    own_rule, actions = None, cast(Any, rule and rule.actions)
+    if rule is not None:
+        own_rule = known_rule(checkpoint, rule)
     kind = kind_of(checkpoint)
     if kind is None:
         raise ValueError(f"{checkpoint.name} is neither a union-find nor a forest; use verify")
@@ -60,28 +74,37 @@ def evaluate(
     truth, answers, seen = np.zeros((3, sequences, ops), dtype=np.bool_)
     ends = np.unique(np.linspace(0, ops, POINTER_CHECKS + 1).astype(np.int64)).tolist()
     right_pointers = right_sets = stuck = 0
-    own_pointers = checkpoint.chose_its_edits
+    is_shipped = checkpoint.family == "paper" or known_rule(checkpoint, None) is not None
+    own_pointers = checkpoint.chose_its_edits or not (is_shipped or own_rule)
+    options: dict[str, Any] = {"engine": engine, "actions": actions}
     seeds = np.random.default_rng(seed).integers(2**62, size=sequences).tolist()
     for row, own_seed in enumerate(tqdm(seeds, unit="sequence", disable=not progress, leave=False)):
         us, vs = pairs("random", n, ops, own_seed)
         learned: Any
         twin: Any
         if kind == "dsu":
-            learned = NeuralDSU.load(checkpoint, n, seed=own_seed, engine=engine)
+            learned = NeuralDSU.load(checkpoint, n, seed=own_seed, **options)
             twin, call = DSU(n, seed=own_seed), "union_many"
         else:
-            learned = NeuralLinkCutTree.load(checkpoint, n, seed=own_seed, engine=engine)
+            learned = NeuralLinkCutTree.load(checkpoint, n, seed=own_seed, **options)
             twin, call = LinkCutTree(n), "toggle_many"
             if checkpoint.family == "paper":  # it cannot tell u from v, and everts the higher
                 priorities = Priorities(own_seed).first(n)
                 us, vs = np.where(priorities[us] > priorities[vs], (us, vs), (vs, us))
+        teacher = twin
+        if own_rule is not None and not own_pointers and kind == "dsu":
+            teacher = UnionFindCalls(collect(n), RuleEngine(own_rule, Priorities(own_seed)))
+        elif own_rule is not None and not own_pointers:
+            teacher = ForestCalls(collect(n), RuleEngine(own_rule))
         seen[row], alive = _both_seen_before(us, vs, n), True
         for piece in map(slice, ends, ends[1:]):
             truth[row, piece] = getattr(twin, call)(us[piece], vs[piece])
+            if teacher is not twin:
+                getattr(teacher, call)(us[piece], vs[piece])
             answers[row, piece] = ~truth[row, piece]
             try:
                 answers[row, piece] = getattr(learned, call)(us[piece], vs[piece])
-                right_pointers += int(np.count_nonzero(learned.pointers() == twin.pointers()))
+                right_pointers += int(np.count_nonzero(learned.pointers() == teacher.pointers()))
             except ModelError:
                 alive = False
         stuck += not alive

@@ -1,7 +1,7 @@
 """The learned structures. They check arguments and count; every answer is the model's."""
 
 from functools import lru_cache
-from typing import Self
+from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
@@ -140,12 +140,15 @@ class NeuralDSU(_Learned, UnionFindCalls):
         engine: str = "auto",
         device: str = "auto",
         actions: Functions | None = None,
+        processor: Any = None,
+        network: Any = None,
     ) -> Self:
         """`model` is a shipped name, a checkpoint's path, or what `train` returned.
 
-        `actions` are the functions of a rule that has any, since a checkpoint holds no code.
+        A checkpoint holds no code, so one that was trained with `actions`, a `processor` or a
+        `network` of your own is given them again. The compiled engine needs no `network`.
         """
-        checkpoint, known = Checkpoint.load(model), collect(elements)
+        checkpoint, known = Checkpoint.load(model).with_code(processor, network), collect(elements)
         _require_kind(checkpoint, "dsu", "a union-find")
         if checkpoint.highest and priorities is not None:
             raise ValueError(
@@ -181,12 +184,14 @@ class NeuralLinkCutTree(_Learned, ForestCalls):
         engine: str = "auto",
         device: str = "auto",
         actions: Functions | None = None,
+        processor: Any = None,
+        network: Any = None,
     ) -> Self:
         """`seed` gives the priorities of the paper's model; the others have none.
 
         "lct-full" has every call, and takes `combine` as `LinkCutTree` does.
         """
-        checkpoint, known = Checkpoint.load(model), collect(elements)
+        checkpoint, known = Checkpoint.load(model).with_code(processor, network), collect(elements)
         _require_kind(checkpoint, "lct", "a link/cut tree")
         ranks = Priorities(seed) if checkpoint.family == "paper" else None
         structure, runner = cls._open(checkpoint, ranks, engine, device, actions)
@@ -208,8 +213,10 @@ class NeuralStructure(_Learned, DeclaredCalls):
         engine: str = "auto",
         device: str = "auto",
         actions: Functions | None = None,
+        processor: Any = None,
+        network: Any = None,
     ) -> Self:
-        checkpoint = Checkpoint.load(model)
+        checkpoint = Checkpoint.load(model).with_code(processor, network)
         if checkpoint.declaration is None:
             raise ValueError(f"{checkpoint.name} is a model of the paper's family: it has no steps")
         structure, runner = cls._open(checkpoint, None, engine, device, actions)

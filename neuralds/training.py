@@ -4,12 +4,14 @@ import os
 import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from classical import Rule, Trace
 from classical.machine.listing import TooManyWindows, has_choices, list_edits
-from classical.rules import RULES, SPECIFICATIONS
+from classical.rules import ALL_RULES, SPECIFICATIONS
 from neuralds.checkpoint import Checkpoint
+from neuralds.settings import Settings
 
 ROUNDS = 700  # of one search
 SIZE = 1000  # of its episodes
@@ -24,44 +26,64 @@ def train(
     variant: str | None = None,
     epochs: int | None = None,
     processor: Any = None,
+    network: Any = None,
+    width: int | None = None,
+    layers: int | None = None,
+    learning_rate: float | None = None,
+    batch_size: int | None = None,
+    batches: int | None = None,
     run_dir: str | os.PathLike[str] | None = None,
     device: str = "auto",
     seed: int = 0,
     progress: bool = False,
 ) -> Checkpoint:
-    """Train a model of "dsu", "lct", "lct-max", "lct-full" or your own `Rule`, and return it.
+    """Train a model of a shipped rule, such as "dsu" or "lct", or of your own `Rule`.
 
     Without `traces`, it records some at n = 20. The stepwise family goes on until it is certified,
-    unless `certify` is False. `variant`, `epochs`, `processor` and `run_dir` belong to the paper's
-    family, which is never certified.
+    unless `certify` is False; `network` and `batches` belong to it. `variant`, `epochs` and
+    `processor` belong to the paper's family, which is never certified. `run_dir` gets the curves.
 
     On a specification, such as "dsu-spec", it imitates the code that made `traces`. The model's
     `training["same_pointers"]` says how well, and `training["explanation"]` why.
     """
-    rule = _named(structure, RULES | SPECIFICATIONS)
-    _check_seed(seed)
-    options = {"variant": variant, "epochs": epochs, "processor": processor, "run_dir": run_dir}
-    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    rule = named(structure, ALL_RULES)
+    check_seed(seed)
+    settings = Settings(width, layers, learning_rate, batch_size, epochs, batches)
+    own = {
+        "paper": _given(variant=variant, epochs=epochs, processor=processor),
+        "stepwise": _given(network=network, batches=batches),
+    }
+    if family not in own:
+        raise ValueError(f"unknown family {family!r}; choose from stepwise, paper")
     if family == "paper":
         if structure not in ("dsu", "lct"):
             raise ValueError("the paper's family learns only dsu and lct")
+        if own["stepwise"]:
+            raise ValueError(f"{min(own['stepwise'])} belongs to the stepwise family")
         from neuralds.paper.training import train_paper
 
-        chosen = None if traces is None else list(traces)
         return train_paper(
-            structure, traces=chosen, device=device, seed=seed, progress=progress, **given
+            structure,
+            traces=None if traces is None else list(traces),
+            device=device,
+            seed=seed,
+            progress=progress,
+            run_dir=None if run_dir is None else Path(run_dir),
+            settings=settings,
+            **own["paper"],
         )
-    if family != "stepwise":
-        raise ValueError(f"unknown family {family!r}; choose from stepwise, paper")
-    if given:
-        raise ValueError(f"{min(given)} belongs to the paper's family, not to the stepwise one")
+    if own["paper"]:
+        raise ValueError(
+            f"{min(own['paper'])} belongs to the paper's family, not to the stepwise one"
+        )
     given_traces = None if traces is None else _listed(traces)
+    options: dict[str, Any] = {"device": device, "seed": seed, "progress": progress}
+    options |= {"settings": settings, "network": network}
+    options["run_dir"] = None if run_dir is None else Path(run_dir)
     if not _is_specification(rule):
         from neuralds.stepwise.training import train_stepwise
 
-        checkpoint = train_stepwise(
-            rule, traces=given_traces, certify=certify, device=device, seed=seed, progress=progress
-        )
+        checkpoint = train_stepwise(rule, traces=given_traces, certify=certify, **options)
     elif given_traces is None or not certify:
         raise ValueError(
             f"{rule.declaration.name} leaves choices open, so it can only be trained to imitate "
@@ -70,9 +92,16 @@ def train(
     else:
         from neuralds.discovery.imitation import imitate
 
-        checkpoint = imitate(rule, given_traces, device=device, seed=seed, progress=progress)
+        checkpoint = imitate(rule, given_traces, **options)
     flags = ["--traces", "FILE"] * (traces is not None) + ["--no-certify"] * (not certify)
-    return _with_command(checkpoint, "train", structure, "--seed", str(seed), *flags)
+    on_command_line = rule if network else structure
+    return _with_command(
+        checkpoint, "train", on_command_line, "--seed", str(seed), *flags, *settings.flags()
+    )
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def discover(
@@ -94,8 +123,8 @@ def discover(
     `training["costs"]` has its cost beside that of each rule in `known`, and `log` gets a line of
     JSON for each round.
     """
-    rule = _named(specification, SPECIFICATIONS)
-    _check_seed(seed)
+    rule = named(specification, SPECIFICATIONS)
+    check_seed(seed)
     if not (rounds >= 1 and 8 <= n <= 100_000):
         raise ValueError(f"discovery needs rounds >= 1 and 8 <= n <= 100,000, not {rounds} and {n}")
     known = {} if known is None else known
@@ -121,13 +150,13 @@ def discover(
     return _with_command(checkpoint, "discover", specification, "--seed", str(seed), *flags)
 
 
-def _named(structure: str | Rule, rules: Mapping[str, Rule]) -> Rule:
+def named(structure: str | Rule, rules: Mapping[str, Rule]) -> Rule:
     if not isinstance(structure, Rule) and structure not in rules:
         raise ValueError(f"unknown structure {structure!r}; choose from {', '.join(rules)}")
     return structure if isinstance(structure, Rule) else rules[structure]
 
 
-def _check_seed(seed: int) -> None:
+def check_seed(seed: int) -> None:
     if not 0 <= seed < 2**32:
         raise ValueError(f"seed must be from 0 to {2**32 - 1}, not {seed}")
 
@@ -152,6 +181,6 @@ def _listed(traces: Iterable[Trace]) -> list[Trace]:
 
 
 def _with_command(model: Checkpoint, verb: str, structure: str | Rule, *flags: str) -> Checkpoint:
-    named = isinstance(structure, str)
-    command = shlex.join(["neuralds", verb, str(structure), *flags]) if named else None
+    has_name = isinstance(structure, str)
+    command = shlex.join(["neuralds", verb, str(structure), *flags]) if has_name else None
     return replace(model, training={"command": command, **model.training})

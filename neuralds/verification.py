@@ -1,17 +1,23 @@
-"""Recomputing a model's certificate, and printing what it learned."""
+"""Recomputing a model's certificate, listing its mistakes, and printing what it learned."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any, NamedTuple
 
-from classical import Rule
+from classical import Rule, RuleError, Trace
 from classical.machine.listing import list_edits, list_windows
-from classical.rules import RULES, SPECIFICATIONS
+from classical.machine.window import Sight
+from classical.rules import ALL_RULES
 from neuralds.checkpoint import Certificate, Checkpoint, Model
 from neuralds.errors import VerificationError
 from neuralds.stepwise.engines import program_of
+from neuralds.stepwise.examples import check_invariant, traced_steps, workload_windows
 from neuralds.stepwise.program import Program
 
 
-def verify(model: Model, rule: Rule | None = None) -> Certificate:
+def verify(
+    model: Model, rule: Rule | None = None, *, processor: Any = None, network: Any = None
+) -> Certificate:
     """Check network against rule and program against network on every window, from the weights.
 
     Against a rule with choices, the network's edit must be one of those allowed, and the
@@ -19,13 +25,17 @@ def verify(model: Model, rule: Rule | None = None) -> Certificate:
     serve the model.
 
     Raises `VerificationError`, with a counterexample, on any difference. `rule` is needed for a
-    structure of your own, since a checkpoint holds no rule.
+    structure of your own, and `network` for your own network, since a checkpoint holds no code.
     """
-    checkpoint = Checkpoint.load(model)
+    checkpoint = Checkpoint.load(model).with_code(processor, network)
     rule = _rule_for(checkpoint, rule)
     from neuralds.stepwise.certificate import certify_checkpoint
 
     certificate, _ = certify_checkpoint(checkpoint, list_edits(rule))
+    try:
+        check_invariant(rule, list_windows(rule))
+    except RuleError as error:
+        raise VerificationError(str(error)) from None
     stored = checkpoint.certificate
     # Margins round differently from one processor to the next.
     if stored and replace(stored, margin=certificate.margin) != certificate:
@@ -35,12 +45,54 @@ def verify(model: Model, rule: Rule | None = None) -> Certificate:
     return certificate
 
 
-def explain(model: Model, rule: Rule | None = None) -> str:
+class Mistake(NamedTuple):
+    """A window that a network decides wrongly, in words."""
+
+    phase: str
+    window: str
+    right: tuple[str, ...]  # the rule's edit, or each that a specification allows
+    learned: str
+    traced: bool  # whether traced runs meet the window
+
+    def __str__(self) -> str:
+        more = f", or {len(self.right) - 1:,} other edits" * (len(self.right) > 1)
+        mark = " (met in traces)" * self.traced
+        return f"{self.window}{mark}\n  right: {self.right[0]}{more}\n  network: {self.learned}"
+
+
+def mistakes(
+    model: Model,
+    rule: Rule | None = None,
+    *,
+    traces: Iterable[Trace] | None = None,
+    network: Any = None,
+) -> list[Mistake]:
+    """Every listed window that a stepwise model's network gets wrong.
+
+    Those that `traces` meet are marked, or by default those of 75 runs of the rule's workload.
+    """
+    checkpoint = Checkpoint.load(model).with_code(network=network)
+    rule = _rule_for(checkpoint, rule)
+    from neuralds.stepwise.certificate import tabulate
+    from neuralds.stepwise.network import StepwisePGN
+
+    allowed, declaration = list_edits(rule), rule.declaration
+    met = workload_windows(rule) if traces is None else traced_steps(rule, traces)
+    found = []
+    for window, edit in tabulate(StepwisePGN.restore(checkpoint), list(allowed)).items():
+        if edit not in allowed[window]:
+            sight, phase = Sight(declaration, window), declaration.phases[window.phase].name
+            right = tuple(map(sight.describe, allowed[window]))
+            found.append(Mistake(phase, str(sight), right, sight.describe(edit), window in met))
+    return found
+
+
+def explain(model: Model, rule: Rule | None = None, *, network: Any = None) -> str:
     """What the network does, as the Python source that the compiled engine runs.
 
     An uncertified model is extracted now, mistakes and all; `rule` then only lists its windows.
     """
-    checkpoint = Checkpoint.load(model)
+    checkpoint = Checkpoint.load(model).with_code(network=network)
     if checkpoint.certified:
         return program_of(checkpoint).source
     rule = _rule_for(checkpoint, rule)
@@ -52,13 +104,21 @@ def explain(model: Model, rule: Rule | None = None) -> str:
     return Program(rule.declaration, extract(rule.declaration, learned), checkpoint.highest).source
 
 
+def known_rule(checkpoint: Checkpoint, rule: Rule | None) -> Rule | None:
+    """The rule that was passed, or else the shipped one that the model learned, if there is one."""
+    if rule is not None:
+        return _rule_for(checkpoint, rule)
+    shipped = ALL_RULES.get(checkpoint.structure)
+    return shipped if shipped and shipped.declaration == checkpoint.declaration else None
+
+
 def _rule_for(checkpoint: Checkpoint, rule: Rule | None) -> Rule:
     if checkpoint.declaration is None:
         raise ValueError(
             f"{checkpoint.name} is a model of the paper's family, whose inputs cannot be listed; "
             "score it with `neuralds evaluate`"
         )
-    rule = rule or (RULES | SPECIFICATIONS).get(checkpoint.structure)
+    rule = rule or ALL_RULES.get(checkpoint.structure)
     if rule is None:
         raise ValueError(
             f"{checkpoint.name} needs the rule of {checkpoint.structure}, which no checkpoint "

@@ -15,6 +15,7 @@ from adapters.cli import (
     mst,
     reproduce,
     show,
+    study,
     trace,
     train,
     verify,
@@ -65,6 +66,7 @@ for verb in (
     verify.verify,
     explain.explain,
     reproduce.reproduce,
+    study.study,
     show.show,
 ):
     app.command()(verb)

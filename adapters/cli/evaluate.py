@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+import neuralds
 from adapters.cli.options import Engine, ModelArgument, Ops, Seed, Size
 
 
@@ -20,9 +21,7 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Score a model against its classical twin on random unions or toggles."""
-    from neuralds import evaluation
-
-    result = evaluation.evaluate(
+    result = neuralds.evaluate(
         model,
         engine=engine,
         n=n,
@@ -46,7 +45,7 @@ def evaluate(
     if result.exact_sets is not None:
         typer.echo(f"right sets at the end   {result.exact_sets:.2%}")
     if result.pointer_accuracy is None:
-        typer.echo("pointers are not compared: a specification leaves them open")
+        typer.echo("pointers are not compared: they need not be the classical ones")
     else:
         typer.echo(f"pointer accuracy        {result.pointer_accuracy:.2%}")
     if result.stuck_sequences:

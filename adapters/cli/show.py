@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from adapters.cli.options import Engine, ModelArgument, Ops, Seed, Size, Workload
+from classical import Trace
 
 
 def show(
@@ -24,19 +25,27 @@ def show(
             "wrong answer, if there is one.",
         ),
     ] = None,
+    wrong_step: Annotated[
+        bool, typer.Option("--wrong-step", help="Open on the first step that is not the rule's.")
+    ] = False,
+    trace: Annotated[Path | None, typer.Option(help="Play this trace's calls.")] = None,
 ) -> None:
     """Draw a model beside its classical twin, step by step.
 
     Takes --n up to 50 and --ops up to 100.
     """
-    from adapters.pictures.output import check_picture, require_matplotlib
-    from adapters.pictures.replay import replay
+    from adapters.pictures import showing
 
-    if check_picture(output, (".html", ".png", ".svg")) == ".png":
-        require_matplotlib()
-    played = replay(model, n=n, ops=ops, workload=workload, seed=seed, engine=engine)
-
-    from adapters.pictures.writing import write_replay  # only now, since it brings in torch
-
-    write_replay(played, output, frame)
-    typer.echo(f"{played.describe_model()}: {played.describe_score()}\nwrote {output}")
+    score = showing.show(
+        model,
+        output,
+        trace=None if trace is None else Trace.load(trace),
+        n=n,
+        ops=ops,
+        workload=workload,
+        seed=seed,
+        engine=engine,
+        frame=frame,
+        wrong_step=wrong_step,
+    )
+    typer.echo(f"{score}\nwrote {output}")

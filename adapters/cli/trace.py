@@ -10,7 +10,7 @@ from classical.trace.recording import record
 
 
 def trace(
-    structure: Annotated[str, typer.Argument(help="dsu, lct, lct-max or lct-full.")],
+    structure: Annotated[str, typer.Argument(help="A shipped rule, such as dsu or lct.")],
     output: Annotated[Path, typer.Option(help="A .npz file, or a folder for several sequences.")],
     workload: Workload = "random",
     n: Size = 20,

@@ -13,7 +13,10 @@ from classical.atomic import check_destination
 
 def train(
     structure: Annotated[
-        str, typer.Argument(help="dsu, lct, lct-max or lct-full; or dsu-spec, to imitate --traces.")
+        str,
+        typer.Argument(
+            help="A shipped rule, such as dsu or lct; or dsu-spec, to imitate --traces."
+        ),
     ],
     output: ModelOutput,
     traces: Annotated[
@@ -27,9 +30,16 @@ def train(
     variant: Annotated[str | None, typer.Option(help="Paper family: a row of Table 1.")] = None,
     epochs: Annotated[int | None, typer.Option(min=1, help="Paper family: how many.")] = None,
     processor: Annotated[str | None, typer.Option(help="Paper family: mpnn, gcn, gat, ...")] = None,
+    batches: Annotated[int | None, typer.Option(help="Stepwise family: how many a stage.")] = None,
+    width: Annotated[int | None, typer.Option(help="Of a layer.")] = None,
+    layers: Annotated[int | None, typer.Option(help="Of message passing.")] = None,
+    learning_rate: Annotated[float | None, typer.Option(help="Adam's, at its peak.")] = None,
+    batch_size: Annotated[int | None, typer.Option(help="In windows, or in sequences.")] = None,
     run_dir: Annotated[
         Path | None,
-        typer.Option(help="Paper family: logs metrics and resumes here.  [default: OUTPUT.run]"),
+        typer.Option(
+            help="Gets the curves. The paper's family also resumes here, by default in OUTPUT.run."
+        ),
     ] = None,
     device: Device = "auto",
     seed: Seed = 0,
@@ -48,6 +58,11 @@ def train(
         variant=variant,
         epochs=epochs,
         processor=processor,
+        batches=batches,
+        width=width,
+        layers=layers,
+        learning_rate=learning_rate,
+        batch_size=batch_size,
         run_dir=run_dir,
         device=device,
         seed=seed,
@@ -61,7 +76,10 @@ def train(
         windows = training["checked_windows"]
         typer.echo(f"{windows:,} windows listed, {training['traced_windows']:,} met in traces")
         for stage in training["stages"]:
-            typer.echo(f"after {stage['stage']}: {stage['wrong']:,} of {windows:,} wrong")
+            line = f"after {stage['stage']}: {stage['wrong']:,} of {windows:,} wrong"
+            if held_out := training.get("held_out_windows"):
+                line += f", and {stage['held_out_wrong']:,} of the {held_out:,} in held-out traces"
+            typer.echo(line)
     certificate = checkpoint.certificate
     state = f"certified with margin {certificate.margin:.2f}" if certificate else "not certified"
     typer.echo(f"wrote {output}: {state}")

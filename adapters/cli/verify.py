@@ -1,13 +1,25 @@
 """`neuralds verify`."""
 
+from typing import Annotated
+
 import typer
 
 import neuralds
 from adapters.cli.options import ModelArgument
 
 
-def verify(model: ModelArgument) -> None:
+def verify(
+    model: ModelArgument,
+    list_all: Annotated[
+        bool, typer.Option("--all", help="List every wrong window, and mark those in traces.")
+    ] = False,
+) -> None:
     """Recompute a model's certificate from its weights. Exits 1 with a counterexample."""
+    if list_all and (wrong := neuralds.mistakes(model)):
+        typer.echo("\n".join(map(str, wrong)))
+        met = sum(mistake.traced for mistake in wrong)
+        typer.echo(f"{model}: wrong windows: {len(wrong):,}, of which traced runs meet {met:,}")
+        raise typer.Exit(1)
     certificate = neuralds.verify(model)
     checked = {
         "rule": "matches the rule",

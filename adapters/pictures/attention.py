@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from classical.machine.window import HALT, TRUE, Sight, Step
-from classical.runtime.priorities import Priorities
 from neuralds.checkpoint import Checkpoint
 from neuralds.paper.model import PGN
 from neuralds.stepwise.network import StepwisePGN
@@ -89,25 +90,25 @@ class StepwiseReader:
 
 @torch.no_grad()
 def read_paper(
-    checkpoint: Checkpoint, n: int, pairs: Sequence[tuple[int, int]], seed: int
+    checkpoint: Checkpoint, ranks: NDArray[np.float64], pairs: Sequence[tuple[int, ...]]
 ) -> list[Reading]:
     """One reading for each operation."""
     model = PGN.from_checkpoint(checkpoint)
     model = model.guide or model  # the one that chooses the pointers
     if model.variant.graph != "learned":
         return [Reading(MaskView(()), Attention(), frozenset(), frozenset())] * len(pairs)
-    priorities = torch.tensor(Priorities(seed).first(n), dtype=torch.float32)
+    priorities = torch.tensor(ranks, dtype=torch.float32)
     readings = []
     for z, state in model.rollout(priorities[None], torch.tensor([pairs])):
         h = state.latents[0]
-        rewrite, chosen = [], list(range(n))
+        rewrite, chosen = [], list(range(len(ranks)))
         if model.variant.masks:
             keep = model.keep_logits(z[0], h)
             rewrite, chosen = (-keep).sigmoid().tolist(), (keep <= 0).nonzero().flatten().tolist()
         weights = model.pointer_logits(h[chosen], h).softmax(-1).tolist()
         attention = Attention(
             tuple(f"{node}.parent" for node in chosen),
-            tuple(map(str, range(n))),
+            tuple(map(str, range(len(ranks)))),
             tuple(map(tuple, weights)),
         )
         readings.append(Reading(MaskView(tuple(rewrite)), attention, *[frozenset(chosen)] * 2))

@@ -1,37 +1,24 @@
 """A model and its classical twin on one sequence of operations, frame by frame."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from classical import DSU, LinkCutTree
+from adapters.pictures.twins import Plan, Planned, Twins, seeded_plan, traced_plan, twins
+from classical import Rule, Trace
+from classical.drawing.heap import Forest, forest_of
 from classical.machine.running import apply_edit, look
-from classical.machine.stepped import Stepped
-from classical.machine.window import Step
-from classical.rules import RULES
-from classical.runtime.priorities import Priorities
+from classical.machine.window import Sight, Step
 from classical.runtime.structure import PointerStructure, core_of
-from classical.trace.workloads import pairs
-from neuralds import ModelError, NeuralDSU, NeuralLinkCutTree
+from neuralds import ModelError
 from neuralds.checkpoint import Checkpoint, Model
-from neuralds.structures import kind_of
+from neuralds.verification import known_rule
 
 if TYPE_CHECKING:
     from adapters.pictures.attention import Reading
 
-MAX_ELEMENTS = 50
-MAX_PAIRS = 100
 STUCK_STEPS = 40  # shown of an operation that never halts
 NO_ANSWER = "no answer"
-
-
-class Forest(NamedTuple):
-    """Stored pointers, as indices. The sets are empty where the heap has no splay trees."""
-
-    parents: tuple[int, ...]
-    lefts: frozenset[int] = frozenset()  # the left children
-    path_tops: frozenset[int] = frozenset()  # whose parent is that of their path
-    flipped: frozenset[int] = frozenset()
 
 
 class Frame(NamedTuple):
@@ -41,11 +28,12 @@ class Frame(NamedTuple):
     learned: Forest
     reading: "Reading"
     comparable: bool  # whether the twin has come equally far, and should have the same pointers
+    correction: str = ""  # the right edit, if the model made another
 
 
 class Call(NamedTuple):
     name: str
-    pair: tuple[int, int]
+    pair: tuple[Any, ...]  # the arguments
     expected: str
     answer: str
     frames: list[Frame]
@@ -55,7 +43,7 @@ class Call(NamedTuple):
         return self.answer != self.expected
 
     def __str__(self) -> str:
-        return f"{self.name}{self.pair}"
+        return f"{self.name}({', '.join(map(str, self.pair))})"
 
 
 @dataclass(frozen=True)
@@ -64,6 +52,14 @@ class Replay:
     engine: str
     certified: bool
     calls: list[Call]
+    bits: tuple[str, ...] = ()  # their names
+    knows_steps: bool = False  # whether a wrong step would be seen
+
+    @property
+    def first_wrong_step(self) -> int | None:
+        """Its frame, counting from 1."""
+        frames = (frame for call in self.calls for frame in call.frames)
+        return next((number for number, x in enumerate(frames, 1) if x.correction), None)
 
     @property
     def first_wrong(self) -> int | None:
@@ -96,108 +92,83 @@ class _Run(NamedTuple):
 def replay(
     model: Model,
     *,
+    rule: Rule | None = None,
+    trace: Trace | None = None,
     n: int = 12,
     ops: int | None = None,
     workload: str = "random",
     seed: int = 0,
     engine: str = "auto",
 ) -> Replay:
-    """A union of each pair, or on a forest a toggle. It ends early where the model never halts."""
-    ops = 3 * n // 2 if ops is None else ops
-    if n > MAX_ELEMENTS or not 0 < ops <= MAX_PAIRS:
-        raise ValueError(
-            f"a picture holds at most {MAX_ELEMENTS} elements and {MAX_PAIRS} pairs, "
-            f"not {n:,} and {ops:,}; lower --n or --ops"
-        )
-    us, vs = pairs(workload, n, ops, seed)
-    sequence = list(zip(us.tolist(), vs.tolist(), strict=True))
+    """The calls of `trace`, or else seeded ones. It ends early where the model never halts."""
     checkpoint = Checkpoint.load(model)
-    learned, twin, names = _twins(checkpoint, n, seed, engine)
-    if checkpoint.family == "stepwise":
-        calls = _stepwise_calls(checkpoint, learned, twin, names, sequence)
+    rule = known_rule(checkpoint, rule)
+    if trace is None:
+        plan = seeded_plan(checkpoint, rule, n, ops, workload, seed)
     else:
-        calls = _paper_calls(checkpoint, learned, twin, names[0], sequence, seed)
-    return Replay(checkpoint.name, learned.engine, checkpoint.certified, list(calls))
+        plan = traced_plan(trace, seed, ops)
+    pair = twins(checkpoint, rule, trace, plan, engine)
+    for structure in pair[:2]:
+        core = core_of(structure)
+        for name in dict.fromkeys(call.name for call in plan.calls):
+            if name not in core.table or not core.knows(core.table[name]):
+                raise core.unlearned(name)
+    calls = (_stepwise_calls if checkpoint.declaration else _paper_calls)(checkpoint, pair, plan)
+    bits = checkpoint.declaration.bits if checkpoint.declaration else ()
+    about = checkpoint.name, pair.learned.engine, checkpoint.certified
+    return Replay(*about, list(calls), bits, knows_steps=pair.allowed is not None)
 
 
-def _twins(
-    checkpoint: Checkpoint, n: int, seed: int, engine: str
-) -> tuple[NeuralDSU | NeuralLinkCutTree, PointerStructure, list[str]]:
-    """The learned structure, the classical one, and the operations to run on each pair."""
-    kind = kind_of(checkpoint)
-    if kind is None:
-        raise ValueError(
-            f"{checkpoint.name} is a model of {checkpoint.structure}, which has no classical twin "
-            "to draw beside it: show takes union-finds and forests; try explain"
-        )
-    if kind == "dsu":
-        sets = NeuralDSU.load(checkpoint, n, seed=seed, engine=engine, device="cpu")
-        # A twin that ranks the elements alike has the same roots, which makes the two easy to read.
-        keys = core_of(sets).engine.keys
-        ranks = [keys[node] for node in range(1, n + 1)] if checkpoint.highest else None
-        return sets, DSU(n, seed=seed, priorities=ranks), ["union"]
-    forest = NeuralLinkCutTree.load(checkpoint, n, seed=seed, engine=engine, device="cpu")
-    forest.toggle_many([], [])  # refuses a forest that never learned it
-    if checkpoint.declaration == RULES["lct-full"].declaration:
-        return forest, Stepped(RULES["lct-full"], n), ["toggle"]
-    if checkpoint.declaration and "path_max" in checkpoint.declaration.operations:
-        # Equal values go by index, so a path's maximum is the highest number drawn on it.
-        return forest, Stepped(RULES["lct-max"], n), ["path_max", "toggle"]
-    return forest, LinkCutTree(n), ["toggle"]
-
-
-def _paper_calls(
-    checkpoint: Checkpoint,
-    learned: PointerStructure,
-    twin: PointerStructure,
-    name: str,
-    sequence: list[tuple[int, int]],
-    seed: int,
-) -> Iterator[Call]:
+def _paper_calls(checkpoint: Checkpoint, pair: Twins, plan: Plan) -> Iterator[Call]:
     from adapters.pictures.attention import read_paper
 
+    name = "union" if checkpoint.structure == "dsu" else "toggle"
+    if any(call.name != name for call in plan.calls):
+        raise ValueError(f"{checkpoint.name} learned {name} alone, and the trace has other calls")
+    sequence, priorities = [call.arguments for call in plan.calls], plan.priorities.first(plan.n)
     if name == "toggle":  # the model cannot tell u from v, and everts the higher
-        priorities = Priorities(seed).first(len(twin))
         sequence = [(u, v) if priorities[u] > priorities[v] else (v, u) for u, v in sequence]
-    readings = read_paper(checkpoint, len(twin), sequence, seed)
-    for pair, reading in zip(sequence, readings, strict=True):
-        expected, answer = (str(getattr(side, name)(*pair)) for side in (twin, learned))
-        right, own = (Forest(tuple(side.pointers().tolist())) for side in (twin, learned))
-        yield Call(name, pair, expected, answer, [Frame(right, own, reading, comparable=True)])
+    sides = pair.classical, pair.learned
+    for ends, reading in zip(sequence, read_paper(checkpoint, priorities, sequence), strict=True):
+        expected, answer = (str(getattr(side, name)(*ends)) for side in sides)
+        right, own = (Forest(tuple(side.pointers().tolist())) for side in sides)
+        yield Call(name, ends, expected, answer, [Frame(right, own, reading, comparable=True)])
 
 
-def _stepwise_calls(
-    checkpoint: Checkpoint,
-    learned: PointerStructure,
-    twin: PointerStructure,
-    names: Sequence[str],
-    sequence: list[tuple[int, int]],
-) -> Iterator[Call]:
+def _stepwise_calls(checkpoint: Checkpoint, pair: Twins, plan: Plan) -> Iterator[Call]:
     from adapters.pictures.attention import StepwiseReader
 
-    reader = StepwiseReader(checkpoint)
-    in_step = checkpoint.declaration == core_of(twin).engine.declaration
-    for pair in sequence:
-        for name in names:
-            right, own = _run(twin, name, pair), _run(learned, name, pair)
-            frames = []
-            for taken, reading in enumerate(reader.read(own.steps, own.nodes), 1):
-                ended = taken == len(own.steps)
-                beside = -1 if ended else min(taken, len(right.steps)) * in_step
-                comparable = (ended or in_step) and not checkpoint.chose_its_edits
-                frames.append(Frame(right.forests[beside], own.forests[taken], reading, comparable))
-            yield Call(name, pair, right.answer, own.answer, frames)
-            if own.answer == NO_ANSWER:
-                return
+    reader, declaration = StepwiseReader(checkpoint), checkpoint.declaration
+    assert declaration is not None
+    free = checkpoint.chose_its_edits
+    in_step = declaration == core_of(pair.classical).engine.declaration and not free
+    for call in plan.calls:
+        right, own = _run(pair.classical, call), _run(pair.learned, call)
+        frames = []
+        for taken, reading in enumerate(reader.read(own.steps, own.nodes), 1):
+            ended, (window, edit) = taken == len(own.steps), own.steps[taken - 1]
+            beside = -1 if ended else min(taken, len(right.steps)) * in_step
+            allowed = pair.allowed(window) if pair.allowed else ()
+            correction = ""
+            if allowed and edit not in allowed:
+                correction = Sight(declaration, window).describe(allowed[0])
+            forests = right.forests[beside], own.forests[taken]
+            frames.append(Frame(*forests, reading, (ended or in_step) and not free, correction))
+        yield Call(call.name, call.arguments, right.answer, own.answer, frames)
+        if own.answer == NO_ANSWER:
+            return
 
 
-def _run(structure: PointerStructure, name: str, pair: tuple[int, int]) -> _Run:
+def _run(structure: PointerStructure, call: Planned) -> _Run:
     """Run an operation, then go over its recorded edits on a copy of the heap from before."""
     core = core_of(structure)
-    engine, operation, declaration = core.engine, core.table[name], core.engine.declaration
+    engine, operation, declaration = core.engine, core.table[call.name], core.engine.declaration
     assert declaration is not None
+    for index, key in call.keys if engine.values else ():
+        engine.values.set(index + 1, key)
     columns = engine.heap.table(len(structure)).T.tolist()
-    registers = [pair[0] + 1, pair[1] + 1] + [0] * (len(declaration.registers) - 2)
+    registers = [0 if x is None else x + 1 for x in call.arguments]
+    registers += [0] * (len(declaration.registers) + 1)
     steps: list[Step] = []
     try:
         outcome, _ = engine.record(core.code(operation), registers[0], registers[1], steps)
@@ -205,26 +176,11 @@ def _run(structure: PointerStructure, name: str, pair: tuple[int, int]) -> _Run:
     except ModelError:
         answer, steps = NO_ANSWER, steps[:STUCK_STEPS]
 
-    by_name = dict(zip(declaration.fields, columns, strict=True))
-    run = _Run(answer, steps, [], [_forest(by_name)])
+    del registers[len(declaration.registers) :]
+    run = _Run(answer, steps, [], [forest_of(declaration, columns)])
     for window, edit in steps:
         _, nodes = look(declaration, window.phase, window.task, registers, columns, engine.keys)
         apply_edit(edit, nodes, registers, columns)
         run.nodes.append(nodes)
-        run.forests.append(_forest(by_name))
+        run.forests.append(forest_of(declaration, columns))
     return run
-
-
-def _forest(columns: dict[str, list[int]]) -> Forest:
-    parent = next(iter(columns.values()))
-    nodes = range(1, len(parent))
-    parents = tuple((parent[node] or node) - 1 for node in nodes)
-    if not {"left", "right", "flip"} <= columns.keys():
-        return Forest(parents)
-    left, right, flip = columns["left"], columns["right"], columns["flip"]
-    return Forest(
-        parents,
-        frozenset(x - 1 for x in nodes if left[parent[x]] == x),
-        frozenset(x - 1 for x in nodes if x not in (left[parent[x]], right[parent[x]])),
-        frozenset(x - 1 for x in nodes if flip[x]),
-    )

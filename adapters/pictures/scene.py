@@ -1,10 +1,12 @@
 """One frame of a replay as shapes: the two forests above, and the network's step below."""
 
 from functools import lru_cache
+from itertools import cycle
 
 from adapters.pictures.attention import Attention, MaskView, WindowView
-from adapters.pictures.replay import NO_ANSWER, Call, Forest, Frame, Replay
-from classical.drawing.forest import Look, draw_forest
+from adapters.pictures.replay import NO_ANSWER, Call, Frame, Replay
+from classical.drawing.forest import BIT_COLOURS, Look, draw_heap
+from classical.drawing.heap import Forest, with_gaps
 from classical.drawing.layout import Placement, levels, place
 from classical.drawing.shapes import BLUE, GREY, INK, WHITE, Box, Line, Shape, Text, shortened
 
@@ -30,7 +32,9 @@ class Scene:
         self._labels = [str(node) for node in range(len(frames[0].learned.parents))]
         tallest = max(levels(forest.parents) for forest in forests)
         self._upper_height = _HEADING + min(max(34 * tallest, 6 * len(self._labels), 200), 640)
-        self._lower_top = _TOP + self._upper_height + 14
+        self._lower_top = (
+            _TOP + self._upper_height + (14 if replay.first_wrong_step is None else 24)
+        )
         self.height = self._lower_top + _LOWER_HEIGHT + 40
 
     def layers(self, number: int, step: int) -> list[list[Shape]]:
@@ -85,8 +89,9 @@ class Scene:
             entries += [
                 (Line((), GREY), "splay-tree parent"),
                 (Line((), GREY, dashed=True), "path parent"),
-                (_disc(INK, "none", 3.5), "flip pending"),
             ]
+        for bit, colour in zip(self.replay.bits, cycle(BIT_COLOURS)):
+            entries.append((_disc(colour, "none", 3.5), "flip pending" if bit == "flip" else bit))
         shapes: list[Shape] = []
         for mark, meaning in entries:
             if isinstance(mark, Line):
@@ -104,19 +109,20 @@ class Scene:
             where += f", step {step + 1} of a run that never halts"
         elif len(call.frames) > 1:
             where += f", step {step + 1} of {len(call.frames)}"
-        return [Text(_MARGIN, 35, str(call), 22, bold=True), Text(_MARGIN, 56, where, 14, _MUTED)]
+        shapes: list[Shape] = [
+            Text(_MARGIN, 35, str(call), 22, bold=True),
+            Text(_MARGIN, 56, where, 14, _MUTED),
+        ]
+        if correction := call.frames[step].correction:
+            text = shortened(f"a wrong step; the right one is: {correction}", 150)
+            shapes.append(Text(self.width / 2, self._lower_top - 7, text, 13, RED, "middle", True))
+        return shapes
 
     def _forest(self, forest: Forest, x: float, looks: dict[int, Look]) -> list[Shape]:
         area = Box(
             x + 12, _TOP + _HEADING - 4, _PANEL_WIDTH - 24, self._upper_height - _HEADING, ""
         )
-        placement = centres, radius = _placed(forest, area)
-        looks = looks | {n: looks.get(n, Look())._replace(dashed=True) for n in forest.path_tops}
-        dot = _disc(INK, "none", radius / 4)
-        return draw_forest(forest.parents, placement, self._labels, looks) + [
-            dot._replace(x=dot.x + centres[n][0] + radius, y=dot.y + centres[n][1] - radius / 3)
-            for n in sorted(forest.flipped)
-        ]
+        return draw_heap(forest, _placed(forest, area), self._labels, looks)
 
     def _answers(self, call: Call) -> list[Shape]:
         said = "never halts" if call.answer == NO_ANSWER else f"answers {call.answer}"
@@ -135,9 +141,7 @@ class Scene:
 
 @lru_cache(maxsize=4)  # most steps leave the forests as they were
 def _placed(forest: Forest, area: Box) -> Placement:
-    nodes = range(len(forest.parents))
-    order = sorted(nodes, key=lambda node: (node not in forest.lefts, node in forest.path_tops))
-    return place(forest.parents, order, area)
+    return place(*with_gaps(forest), area)
 
 
 def _learned_looks(frame: Frame) -> dict[int, Look]:
@@ -145,7 +149,7 @@ def _learned_looks(frame: Frame) -> dict[int, Look]:
     for node, parent in enumerate(frame.learned.parents):
         if frame.comparable and parent != frame.classical.parents[node]:
             looks[node] = looks.get(node, Look())._replace(outline=RED)
-        if node in frame.reading.written:
+        if node in frame.reading.written and not frame.learned.points_down:
             looks[node] = looks[node]._replace(pointer=ORANGE)
     return looks
 

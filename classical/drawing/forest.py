@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
+from itertools import cycle
 from typing import NamedTuple
 
+from classical.drawing.heap import Forest, forest_of, with_gaps
 from classical.drawing.layout import COLUMN, RADIUS, ROW, Placement, trees_of, wrap
 from classical.drawing.shapes import (
     GREY,
+    INK,
     WHITE,
     Box,
     Line,
@@ -21,6 +24,7 @@ from classical.machine.declaration import Signature
 from classical.runtime.core import Core
 
 MAX_DRAWN = 100  # elements of a structure that draws itself
+BIT_COLOURS = (INK, "#cc79a7", "#009e73", "#56b4e9")
 _LONGEST_LABEL = 12
 
 
@@ -31,38 +35,63 @@ class Look(NamedTuple):
     outline: str = GREY
     pointer: str = GREY
     dashed: bool = False
+    reversed: bool = False  # the arrow leads from the parent
 
 
 def draw_structure(core: Core) -> str | None:
-    """An SVG document; None for a structure that is empty, too large, or has no parents."""
-    declaration = core.engine.declaration
+    """An SVG document; None for a structure that is empty or too large."""
     if not 0 < core.elements.count <= MAX_DRAWN:
         return None
-    if declaration and declaration.slots[0] != "parent":
-        return None
-    parents = _true_parents(core)
+    forest = _users_forest(core)
     labels = [shortened(str(element), _LONGEST_LABEL) for element in core.elements]
     stretch = max(1, 0.28 * max(map(len, labels)))
-    cells = wrap(trees_of(parents, range(len(parents))), max(6, int(16 / stretch)))
+    cells = wrap(trees_of(*with_gaps(forest)), max(6, int(16 / stretch)))
     centres = [((x + 0.5) * COLUMN * stretch, (y + 0.4) * ROW) for x, y in cells]
     width = max(x for x, _ in centres) + COLUMN * stretch / 2
     height = max(y for _, y in centres) + 0.4 * ROW
-    shapes = draw_forest(parents, Placement(centres, RADIUS), labels, {}, stretch)
+    shapes = draw_heap(forest, Placement(centres, RADIUS), labels, {}, stretch)
     return document(markup([Box(0, 0, width, height, WHITE), *shapes]), width, height)
 
 
-def _true_parents(core: Core) -> list[int]:
+def _users_forest(core: Core) -> Forest:
     """By the `parent` operation where there is one, since a forest's pointers are splay trees."""
-    pointers: list[int] = core.pointers().tolist()
+    engine, count = core.engine, core.elements.count
+    if engine.declaration is None:
+        return Forest(tuple(core.pointers().tolist()))
+    stored = forest_of(engine.declaration, engine.heap.table(count).T.tolist())
     parent = core.table.get("parent")
     if not (parent and core.knows(parent) and parent.signature == Signature(1, "node")):
-        return pointers
+        return stored
     # A copy, because a query splays.
     copy = Core(core.kind, core.table, core.elements, deepcopy(core.engine))
     try:
-        return [(copy.operate(parent, node, 0) or node) - 1 for node in range(1, len(pointers) + 1)]
+        return Forest(tuple((copy.operate(parent, x, 0) or x) - 1 for x in range(1, count + 1)))
     except RuntimeError:  # a model that does not halt has only its pointers to show
-        return pointers
+        return stored
+
+
+def draw_heap(
+    forest: Forest,
+    placement: Placement,
+    labels: Sequence[str],
+    looks: Mapping[int, Look],
+    stretch: float = 1,
+) -> list[Shape]:
+    """The forest, with a dot on a node's rim for each of its bits that is set."""
+    centres, radius = placement.centres[: len(forest.parents)], placement.radius
+    looks = {
+        x: looks.get(x, Look())._replace(dashed=x in forest.path_tops, reversed=forest.points_down)
+        for x in range(len(centres))
+    }
+    shapes = draw_forest(forest.parents, Placement(centres, radius), labels, looks, stretch)
+    size = radius / 4
+    for number, (nodes, colour) in enumerate(zip(forest.bits, cycle(BIT_COLOURS))):
+        across, down = radius * stretch - size, radius * (0.6 * number - 1 / 3) - size
+        shapes += [
+            Box(x + across, y + down, 2 * size, 2 * size, colour, "none", size, 2)
+            for x, y in (centres[node] for node in sorted(nodes))
+        ]
+    return shapes
 
 
 def draw_forest(
@@ -93,6 +122,8 @@ def _arrow(start: Point, end: Point, radius: float, half_width: float, look: Loo
     tail, tip = complex(*start), complex(*end)
     # A pointer that leads down closes a cycle, and bows out to stay clear of the others.
     bow = -(tip - tail) / abs(tip - tail) * 3j * radius if end[1] > start[1] else 0
+    if look.reversed:
+        tail, tip = tip, tail
     bend = (tail + tip) / 2 + bow
     # Aim at the nearest part of a widened node.
     tip += max(radius - half_width, min(half_width - radius, (bend - tip).real))

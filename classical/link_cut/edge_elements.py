@@ -123,4 +123,6 @@ def checked_edge(u: Hashable, v: Hashable, w: Any) -> tuple[Any, Any, Number]:
     hash(u), hash(v)
     if u is None or v is None:
         raise ValueError("None cannot be a node")
+    if (isinstance(u, float) and u != u) or (isinstance(v, float) and v != v):
+        raise ValueError("NaN cannot be a node: it equals nothing, not even itself")
     return u, v, as_number(w, "the weight of edge", (u, v))

@@ -256,6 +256,7 @@ class ValueCalls(SetCalls):
             if summaries is None:
                 core.operate(SET_VALUE, node, 0)
                 core.engine.values.set(node, value)
+                core.note_key(node, value)
             elif summaries.folds is not None:
                 core.operate(SET_VALUE, node, 0)
                 summaries.folds.set(node, value)

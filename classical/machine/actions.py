@@ -35,8 +35,8 @@ def give_actions(engine: Engine, given: GivenActions | None) -> None:
     if sorted(declared(given or {})) != sorted(needed):
         wishes = ", ".join(f"{name}(keys{', node' * nodes})" for name, nodes in needed)
         raise ValueError(
-            f"{engine.description} needs actions= with just these functions, since a checkpoint "
-            f"holds no code: {wishes}"
+            f"{engine.description} needs actions= with just these functions, whose further "
+            f"parameters must have defaults: {wishes}"
             if needed
             else f"{engine.description} calls no actions, so leave actions= out"
         )

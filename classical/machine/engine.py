@@ -2,6 +2,7 @@
 
 from classical.machine.actions import GivenActions, give_actions
 from classical.machine.declaration import Declaration
+from classical.machine.listing import Table, listed_only
 from classical.machine.rule import Rule
 from classical.machine.running import Policy
 from classical.runtime.engine import Engine
@@ -26,6 +27,7 @@ class RuleEngine(MachineEngine):
         super().__init__(rule.declaration, None if rule.actions else keys)
         give_actions(self, actions or rule.actions)
         self._rule = rule
+        self.listed: Table | None = None  # if it is set, any other window is an error
 
     def policy(self) -> Policy:
-        return self._rule.decide
+        return self._rule.decide if self.listed is None else listed_only(self._rule, self.listed)

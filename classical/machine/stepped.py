@@ -2,15 +2,26 @@
 
 from classical.machine.actions import Functions
 from classical.machine.engine import RuleEngine
+from classical.machine.listing import list_windows
 from classical.machine.rule import Rule
 from classical.runtime.declared_calls import DeclaredCalls
 from classical.runtime.elements import ElementSource
 
 
 class Stepped(DeclaredCalls):
-    """A rule, run step by step. `actions` take the place of the rule's own."""
+    """A rule, run step by step. `actions` take the place of the rule's own.
+
+    With `checked`, a window that the rule's invariant rejects is a `RuleError`.
+    """
 
     def __init__(
-        self, rule: Rule, elements: ElementSource = (), *, actions: Functions | None = None
+        self,
+        rule: Rule,
+        elements: ElementSource = (),
+        *,
+        actions: Functions | None = None,
+        checked: bool = False,
     ) -> None:
-        super().__init__(elements, RuleEngine(rule, None, actions))
+        engine = RuleEngine(rule, None, actions)
+        engine.listed = list_windows(rule) if checked else None
+        super().__init__(elements, engine)

@@ -26,6 +26,7 @@ cdef class Core:
     cdef inline int _require_idle(self) except -1
     cdef Py_ssize_t _record(self, Operation operation, Py_ssize_t code, Py_ssize_t first, Py_ssize_t second) except -1
     cdef inline Py_ssize_t _final(self, Operation operation, Py_ssize_t answer) except -1
+    cpdef int note_key(self, Py_ssize_t node, key) except -1
     cpdef int set_trace(self, trace) except -1
     cpdef bint knows(self, Operation operation) except -1
     cpdef Py_ssize_t code(self, Operation operation) except -1

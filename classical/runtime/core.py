@@ -106,6 +106,10 @@ class Core:
         )
         return answer
 
+    def note_key(self, node: int, key: Any) -> None:
+        if self.trace is not None:
+            self.trace.keys.append((len(self.trace), node - 1, key))
+
     def set_trace(self, trace: Any) -> None:
         """Append the operations from now on to this trace, or to none."""
         self.trace = trace
@@ -170,9 +174,13 @@ class Core:
         self._require_idle()  # growing would move the memory under a paused operation
         self.engine.reserve(n)
 
-    def pointers(self) -> Indices:
+    def pointers(self, slot: str | None = None) -> Indices:
+        declaration = self.engine.declaration
+        slots = declaration.slots if declaration else ("parent",)
+        if slot is not None and slot not in slots:
+            raise ValueError(f"there is no slot {slot!r}; choose from {', '.join(slots)}")
         with self.engine.guard.lock:
-            return self.engine.pointers(self.elements.count)
+            return self.engine.pointers(self.elements.count, slots.index(slot or slots[0]))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Core, (self.kind, self.table, self.elements, self.engine), (self.merges,)

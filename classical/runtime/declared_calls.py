@@ -61,6 +61,7 @@ class DeclaredCalls(PointerStructure):
         held = self._core.hold()
         try:
             self._core.engine.values.set(node, key)
+            self._core.note_key(node, key)
         finally:
             self._core.release(held)
 

@@ -92,9 +92,9 @@ class Engine:
             self.actions.reserve(rows)
         self.heap.reserve(rows)  # last, so that its rows exist everywhere if memory runs out
 
-    def pointers(self, n: int) -> Indices:
-        """A copy of each element's stored parent, as indices; its own for none."""
-        parents = self.heap.table(n)[1:, 0].astype(np.int64)
+    def pointers(self, n: int, slot: int = 0) -> Indices:
+        """A copy of one slot of each element, as indices; its own for none."""
+        parents = self.heap.table(n)[1:, slot].astype(np.int64)
         return np.where(parents > 0, parents - 1, np.arange(n))
 
     def record(

@@ -9,6 +9,7 @@ cdef class Reach:
 
     cpdef int note(self, value) except -1
     cpdef int note_addition(self, value, count) except -1
+    cpdef int note_places(self, Py_ssize_t places) except -1
     cdef _size(self, value)
     cpdef int kind(self) except -1
     cpdef int check_summable(self, value) except -1

@@ -47,10 +47,14 @@ class Reach:
         self.has_floats = True
         if not self.scaled:
             return 0
-        # The scale doubles, since each change of it converts every number.
-        while self.scale < value.as_integer_ratio()[1].bit_length():
-            self.scale = max(2 * self.scale, 8)
+        self.note_places(value.as_integer_ratio()[1].bit_length())
         return int(abs(value)) + 1
+
+    def note_places(self, places: int) -> None:
+        """Some number takes this many binary places after the point."""
+        # The scale doubles, since each change of it converts every number.
+        while self.scale < places:
+            self.scale, self.has_floats = max(2 * self.scale, 8), True
 
     def kind(self) -> int:
         """The narrowest kind of column that will do."""

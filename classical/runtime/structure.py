@@ -59,9 +59,9 @@ class Structure:
 class PointerStructure(Structure):
     """A structure whose pointers can be read, traced and drawn."""
 
-    def pointers(self) -> Indices:
-        """A copy of each element's stored parent, as indices; its own for none."""
-        return self._core.pointers()
+    def pointers(self, slot: str | None = None) -> Indices:
+        """A copy of each element's stored parent, or another slot, as indices; its own for none."""
+        return self._core.pointers(slot)
 
     def trace(self, *, steps: bool = False) -> AbstractContextManager[Trace]:
         """Record the operations made inside the block; with `steps`, their steps too."""

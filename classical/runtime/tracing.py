@@ -23,6 +23,9 @@ def tracing(core: Core, steps: bool) -> Iterator[Trace]:
         link_priorities=engine.keys if isinstance(engine.keys, Priorities) else None,
         declaration=engine.declaration if steps else None,
     )
+    if engine.values is not None and engine.values.column is not None:
+        keys = map(engine.values.get, range(1, len(pointers) + 1))
+        trace.keys = [(0, index, key) for index, key in enumerate(keys) if key]
     try:
         with engine.guard.lock:
             if core.trace is not None:

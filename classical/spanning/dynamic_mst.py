@@ -39,6 +39,8 @@ class DynamicMST:
     def __init__(
         self, graph: EdgeList | Iterable[Sequence[Any]] = (), forest: ValuedForest | None = None
     ) -> None:
+        if hasattr(graph, "evert"):
+            raise TypeError("the first argument is the graph's edges; pass a forest as forest=")
         given = as_edge_list(graph, missing_weight=1)
         self._parts = parts = EdgeElements(forest)
         self._links: dict[int, _Link] = {}

@@ -2,7 +2,7 @@ cimport cython
 
 from classical.summaries.folds cimport Folds, Plan
 from classical.summaries.rows cimport Rows
-from classical.summaries.scaled cimport infinite, scaled, unscaled
+from classical.summaries.scaled cimport infinite, places, rescaled, scaled, unscaled
 from classical.summaries.splay_trees cimport bottom_up
 from classical.runtime.actions cimport Actions
 from classical.runtime.block cimport Block

@@ -17,7 +17,7 @@ from classical.summaries.folds import Combine, Folds, Plan
 from classical.summaries.rows import Rows
 
 if not cython.compiled:
-    from classical.summaries.scaled import infinite, scaled, unscaled
+    from classical.summaries.scaled import infinite, places, rescaled, scaled, unscaled
     from classical.summaries.splay_trees import bottom_up
 
 # Each action and its number of nodes, in the order that they run within a step. A *path* is
@@ -234,6 +234,10 @@ class Summaries(Actions):
             self._hand_all_down()
             for x in range(1, self._heap.rows):
                 reach.note(self._restored(x))
+                if self._scale > 0:  # additions may have given it more places than a float has
+                    reach.note_places(
+                        places(self.rows.cells.load(self.rows.width * x), self._scale)
+                    )
         return reach
 
     def _restored(self, x: int) -> Any:
@@ -252,6 +256,9 @@ class Summaries(Actions):
             for x in range(1, rows.cells.rows // rows.width):
                 if same_bits:
                     rows.cells.integers[rows.width * x] = old.cells.integers[old.width * x]
+                elif self._scale >= 0:  # without rounding it to a float on the way
+                    number = old.cells.load(old.width * x)
+                    rows.cells.store(rows.width * x, rescaled(number, self._scale, scale))
                 else:
                     number = self._restored(x)
                     rows.cells.store(rows.width * x, number if scale < 0 else scaled(number, scale))

@@ -13,14 +13,14 @@ cdef object _NOTHING
 cdef class Plan:
     cdef list items, done
     cdef Block steps
-    cdef unsigned long long version
+    cdef long long version
 
 @cython.final
 cdef class Folds:
     cdef object _combine
     cdef list _objects
     cdef Block _known
-    cdef unsigned long long _version
+    cdef long long _version
 
     cpdef get(self, number x)
     cpdef int set(self, number x, value) except -1

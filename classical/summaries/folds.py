@@ -52,7 +52,7 @@ class Folds:
     def __init__(self, combine: Combine) -> None:
         self._combine = combine
         self._objects: list[Any] = []  # each node's two folds, and then its value
-        self._known = Block(4)  # a bit for each of a node's folds
+        self._known = Block(8)  # a bit for each of a node's folds, after its latest change's number
         self._version = 0  # counts the changes, so that a late result is not stored
 
     def reserve(self, rows: int) -> None:
@@ -68,8 +68,8 @@ class Folds:
         self._objects[3 * x + 2] = _NOTHING if value is None else value
 
     def forget(self, x: int) -> None:
-        self._known.words[x] = 0
         self._version += 1
+        self._known.integers[x] = self._version << 2
 
     def plan(self, plan: Plan, heap: Heap, top: int, towards_u: int, towards_v: int) -> bool:
         """List the work for a path: up the one splay subtree, through `top`, and down the other.
@@ -89,14 +89,14 @@ class Folds:
             row = heap.width * (cell >> 1)
             cell ^= heap.words[row + _FLIP] & 1
             backwards = cell & 1
-            if not row or self._known.words[cell >> 1] >> backwards & 1:
+            if not row or self._known.integers[cell >> 1] >> backwards & 1:
                 steps.integers[2 * count] = ~cell
             else:
                 steps.integers[2 * count] = cell
                 for side in range(2):
                     child = heap.words[row + _LEFT + (side ^ backwards)]
                     fetch(heap.words, heap.width * child)
-                    fetch(self._known.words, child)
+                    fetch(self._known.words, 2 * child)
                     steps.integers[2 * waiting + 1] = 2 * child + backwards
                     waiting += 1
             count += 1
@@ -118,8 +118,8 @@ class Folds:
             if cell >= 0:
                 second, first = done.pop(), done.pop()
                 fold = self._join(self._join(first, fold), second)
-                if i and self._version == plan.version:
-                    self._known.words[cell >> 1] |= 1 << (cell & 1)
+                if i and self._known.integers[cell >> 1] >> 2 <= plan.version:
+                    self._known.integers[cell >> 1] |= 1 << (cell & 1)
                     self._objects[_place(cell)] = fold
             done.append(fold)
         return None if fold is _NOTHING else fold

@@ -29,6 +29,15 @@ def scaled(number: Number, scale: int) -> Any:
     return numerator << scale + 1 - denominator.bit_length()
 
 
+def places(whole: Any, scale: int) -> Any:
+    """The binary places that the number takes after the point."""
+    return scale + 1 - (whole & -whole).bit_length() if whole else 0
+
+
+def rescaled(whole: Any, old: int, new_scale: int) -> Any:
+    return whole << new_scale >> old
+
+
 def unscaled(whole: Any, scale: int, reach: Reach) -> Any:
     """The nearest float if there are floats, unless only an integer is exact."""
     if reach.has_infinities and (count := whole + infinite(scale) >> _INFINITE_BITS + scale):

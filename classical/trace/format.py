@@ -41,6 +41,8 @@ class Trace:
     link_priorities: Priorities | None = None
     declaration: Declaration | None = None  # of the steps, where they were recorded
     _operations: list[Operation] = field(default_factory=list)
+    # Each key that was set: before which operation, for which index, and to what
+    keys: list[tuple[int, int, int | float]] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self._operations)
@@ -62,6 +64,13 @@ class Trace:
     def append(self, operation: Operation) -> None:
         self._operations.append(operation)
 
+    def with_keys(self) -> Iterator[tuple[list[tuple[int, int | float]], Operation]]:
+        """Each operation, after the (index, key) pairs that were set just before it."""
+        before: dict[int, list[tuple[int, int | float]]] = {}
+        for position, index, key in self.keys:
+            before.setdefault(position, []).append((index, key))
+        return ((before.get(position, []), x) for position, x in enumerate(self))
+
     @property
     def priorities(self) -> NDArray[np.float64] | None:
         """Each element's link priority; None for a structure that has none."""
@@ -78,6 +87,7 @@ class Trace:
             "priorities": priorities
             and {"seed": priorities.seed, "given": priorities.given.tolist()},
             "declaration": self.declaration and self.declaration.to_json(),
+            "keys": self.keys,
         }
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -142,6 +152,9 @@ class Trace:
             and Priorities(priorities["seed"], np.array(priorities["given"], dtype=float)),
             declaration and Declaration.from_json(declaration),
         )
+        trace.keys = [(at, index, key + 0) for at, index, key in header.get("keys", ())]
+        if not all(0 <= index < n for _, index, _ in trace.keys):
+            raise ValueError("it has the key of an element that it lacks")
         distinct = [
             Step(Window(*_tuples(window)), Edit(*_tuples(edit)))
             for window, edit in header["distinct_steps"]

@@ -1,9 +1,11 @@
 """Traces of the shipped structures on the seeded workloads."""
 
+from random import Random
+
 from classical.dsu import DSU
 from classical.link_cut import LinkCutTree
 from classical.machine.stepped import Stepped
-from classical.rules import RULES
+from classical.rules import RULES, STUDY_RULES
 from classical.runtime.priorities import Priorities
 from classical.trace import Trace
 from classical.trace.workloads import pairs
@@ -15,8 +17,11 @@ def record(
     structure: str, workload: str, n: int, ops: int | None, *, seed: int = 0, steps: bool = False
 ) -> Trace:
     """A `union` of each pair; on a forest a `toggle`, and with values a query after it."""
-    if structure not in RULES:
-        raise ValueError(f"unknown structure {structure!r}; choose from {', '.join(RULES)}")
+    rules = RULES | STUDY_RULES
+    if structure not in rules:
+        raise ValueError(f"unknown structure {structure!r}; choose from {', '.join(rules)}")
+    if structure in STUDY_RULES and (workload, ops) != ("random", None):
+        raise ValueError(f"{structure} has a workload of its own; leave --workload and --ops out")
     ops = 3 * n // 2 if ops is None else ops
     if max(n, ops) > MAX_OPERATIONS:
         raise ValueError(f"a workload's trace has at most {MAX_OPERATIONS:,} elements and pairs")
@@ -29,6 +34,11 @@ def record(
         forest = LinkCutTree(n)
         with forest.trace(steps=steps) as trace:
             forest.toggle_many(us, vs)
+    elif structure in STUDY_RULES:
+        stepped, own_workload = Stepped(rules[structure], n), rules[structure].workload
+        assert own_workload is not None
+        with stepped.trace(steps=steps) as trace:
+            own_workload(stepped, Random(seed))
     elif structure == "lct-full":
         stepped = Stepped(RULES[structure], n)
         with stepped.trace(steps=steps) as trace:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import torch
@@ -26,8 +27,8 @@ from neuralds.discovery.paths import (
 from neuralds.discovery.policy_model import policy_model
 from neuralds.discovery.scorer import Features, Scorer
 from neuralds.discovery.simplifying import Group, groups_of
+from neuralds.numerics import float32_by_default, one_thread
 from neuralds.stepwise.engines import program_of
-from neuralds.stepwise.fitting import one_thread
 
 MAX_CALLS = 100_000  # the later ones are not used
 HELD_OUT = 0.1
@@ -38,8 +39,9 @@ _STEP_PRICE = 10  # in leaves of the program, of a traced step that it would not
 
 
 @one_thread()
+@float32_by_default()
 def imitate(
-    rule: Rule, traces: Sequence[Trace], *, device: str, seed: int, progress: bool
+    rule: Rule, traces: Sequence[Trace], *, device: str, seed: int, progress: bool, **fitting: Any
 ) -> Checkpoint:
     target, declaration = pick_device(device), rule.declaration
     _check(declaration, traces)
@@ -60,7 +62,7 @@ def imitate(
     )
     _, picks, visits = min(attempts, key=lambda attempt: attempt[0])
     model = policy_model(
-        options, picks, visits, highest, target=target, seed=seed, progress=progress
+        options, picks, visits, highest, target=target, seed=seed, progress=progress, **fitting
     )
 
     policy = program_of(model).edit

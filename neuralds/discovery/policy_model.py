@@ -5,6 +5,7 @@ The scorer needs the specification's list of edits at every step. This network n
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
@@ -26,11 +27,22 @@ def policy_model(
     target: torch.device,
     seed: int,
     progress: bool,
+    **fitting: Any,
 ) -> Checkpoint:
-    """`visits` has each window's steps a call, so that the program tests for the usual first."""
+    """`visits` has each window's steps a call, so that the program tests for the usual first.
+
+    `fitting` goes to `fit_network`.
+    """
     table = options.table(picks)
     checkpoint = fit_network(
-        options.declaration, {}, table, exact=True, target=target, seed=seed, progress=progress
+        options.declaration,
+        {},
+        table,
+        exact=True,
+        target=target,
+        seed=seed,
+        progress=progress,
+        **fitting,
     )
     checkpoint = replace(checkpoint, highest=highest)
     extractor = partial(extract_cases, visits=dict(zip(table, visits.tolist(), strict=True)))

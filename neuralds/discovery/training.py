@@ -25,13 +25,14 @@ from neuralds.discovery.search import learn_from_cost
 from neuralds.discovery.set_problem import SetWorkload, worst_growth
 from neuralds.discovery.simplifying import groups_of, simplify
 from neuralds.discovery.tables import Tables
-from neuralds.stepwise.fitting import one_thread
+from neuralds.numerics import float32_by_default, one_thread
 
 SEARCHES = 4
 SWEEPS = 4  # of simplifying
 
 
 @one_thread()
+@float32_by_default()
 def discover_model(
     rule: Rule,
     *,

@@ -10,6 +10,7 @@ from classical.runtime.journal import Changes
 from classical.runtime.priorities import Priorities
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
+from neuralds.numerics import one_thread
 from neuralds.paper.model import PGN, State, node_features
 from neuralds.paper.sequences import OPERATIONS, check_priorities, check_structure
 
@@ -42,7 +43,7 @@ class PaperEngine(Engine):
     def _n(self) -> int:
         return self.heap.rows - 1
 
-    def pointers(self, n: int) -> Indices:
+    def pointers(self, n: int, slot: int = 0) -> Indices:
         return self._parents().copy()
 
     def run(self, code: int, first: int, second: int) -> int:
@@ -61,6 +62,7 @@ class PaperEngine(Engine):
         return answer, tuple(zip(changed.tolist(), after[changed].tolist(), strict=True))
 
     @torch.no_grad()
+    @one_thread()
     def _operate(self, first: int, second: int) -> int:
         self._catch_up()
         pair = self._state.pointers.new_tensor([[first - 1, second - 1]])

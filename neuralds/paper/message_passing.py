@@ -9,6 +9,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+TO_PARENT, TO_CHILD, LOOP = range(3)  # the types of edge
+
 
 class MaxMessagePassing(nn.Module):
     """h_i = U(z_i, max over neighbours j of M(z_i, z_j)), with M = relu(A z_i + B z_j).
@@ -36,7 +38,10 @@ class MaxMessagePassing(nn.Module):
 
 
 class EdgeIndexProcessor(nn.Module):
-    """Runs `layer(x, edge_index)` on the whole batch as one graph, with each edge listed once."""
+    """Runs `layer(x, edge_index)` on the whole batch as one graph, with each edge listed once.
+
+    A layer whose `typed_edges` is true also gets each edge's type, and both directions always.
+    """
 
     def __init__(self, layer: nn.Module) -> None:
         super().__init__()
@@ -45,20 +50,29 @@ class EdgeIndexProcessor(nn.Module):
     def forward(self, z: Tensor, pointers: Tensor | None) -> Tensor:
         nodes = z.flatten(0, 1)
         index = torch.arange(len(nodes), device=z.device)
+        typed = getattr(self.layer, "typed_edges", False)
         if pointers is None:
             sources = index.view(len(z), 1, -1).expand(-1, z.size(1), -1)  # [B, n, n]
-            edges = torch.stack([sources, sources.mT])
+            edges = torch.stack([sources, sources.mT]).flatten(1)
         else:
             parent = _batch_wide(pointers)
             upward = torch.stack([index, parent])
-            edges = torch.cat([upward, upward.flip(0)[:, parent[parent] != index]], dim=1)
-        updated: Tensor = self.layer(nodes, edges.flatten(1))
+            downward = parent != index if typed else parent[parent] != index
+            edges = torch.cat([upward, upward.flip(0)[:, downward]], dim=1)
+        updated: Tensor
+        if typed:
+            late = torch.arange(edges.size(1), device=z.device) >= len(nodes)
+            types = torch.where(edges[0] == edges[1], LOOP, late.long() * (pointers is not None))
+            updated = self.layer(nodes, edges, types)
+        else:
+            updated = self.layer(nodes, edges)
         if updated.shape != nodes.shape:
             raise ValueError(
                 f"a processor must map [N, {z.size(2)}] features to the same shape, "
                 f"but {type(self.layer).__name__} gave {list(updated.shape)} for N = {len(nodes)}"
             )
-        return updated.reshape_as(z)
+        reshaped: Tensor = updated.reshape_as(z)
+        return reshaped
 
 
 def _batch_wide(pointers: Tensor) -> Tensor:

@@ -13,9 +13,11 @@ import torch
 from torch import Tensor, nn
 
 from neuralds import processors
-from neuralds.checkpoint import Checkpoint
+from neuralds.checkpoint import Checkpoint, Model
+from neuralds.numerics import float32_by_default
 from neuralds.paper.message_passing import EdgeIndexProcessor, MaxMessagePassing
 from neuralds.paper.variants import variant_named
+from neuralds.settings import Settings
 
 WIDTH = 32
 PROCESSORS = ("mpnn", *processors.NAMES)
@@ -43,35 +45,49 @@ class Step(NamedTuple):
 class PGN(nn.Module):
     """Any row of Table 1. `processor` is a name, or a module with `forward(x, edge_index)`."""
 
-    def __init__(self, variant: str = "pgn", processor: str | nn.Module = "mpnn") -> None:
+    def __init__(
+        self,
+        variant: str = "pgn",
+        processor: str | nn.Module = "mpnn",
+        *,
+        width: int = WIDTH,
+        layers: int = 1,
+    ) -> None:
         super().__init__()
-        self.variant = variant_named(variant)
-        self.encoder = nn.Linear(2 + WIDTH, WIDTH)  # f
-        self.processor = _build_processor(processor)  # P
-        self.decoder = nn.Linear(2 * WIDTH, 1)  # g
+        self.variant, self.width = variant_named(variant), width
+        if self.variant.graph == "none":
+            raise ValueError("node-gru is no PGN: build it with new_model")
+        self.encoder = nn.Linear(2 + width, width)  # f
+        self.processor = _build_processor(processor, width)  # P
+        self.decoder = nn.Linear(2 * width, 1)  # g
         if self.variant.masks:
-            self.masker = nn.Linear(2 * WIDTH, 1)  # psi
+            self.masker = nn.Linear(2 * width, 1)  # psi
         if self.variant.graph == "learned":
-            self.query = nn.Linear(WIDTH, WIDTH, bias=False)  # W_q
-            self.key = nn.Linear(WIDTH, WIDTH, bias=False)  # W_k
-        self.guide = PGN("pgn", processor) if self.variant.graph == "guide" else None
-        if self.guide is not None:
-            self.guide.requires_grad_(False)
+            self.query = nn.Linear(width, width, bias=False)  # W_q
+            self.key = nn.Linear(width, width, bias=False)  # W_k
+        self.further = nn.ModuleList(_build_processor(processor, width) for _ in range(layers - 1))
+        self.guide = None
+        if self.variant.graph == "guide":
+            self.guide = PGN("pgn", processor, width=width, layers=layers).requires_grad_(False)
 
     @classmethod
-    def from_checkpoint(cls, checkpoint: Checkpoint, processor: nn.Module | None = None) -> PGN:
-        """Rebuild a trained model. One with a custom processor needs such a module again."""
+    def from_checkpoint(cls, checkpoint: Model, processor: nn.Module | None = None) -> PGN:
+        """Rebuild a trained model. A saved custom processor needs such a module again."""
+        checkpoint = Checkpoint.load(checkpoint)
         if checkpoint.family != "paper":
             raise ValueError(f"expected a checkpoint of the paper family, not {checkpoint.family}")
-        variant, name = (str(checkpoint.config.get(key)) for key in ("variant", "processor"))
+        config = checkpoint.config
+        processor = checkpoint.code if processor is None else processor
+        variant, name = (str(config.get(key)) for key in ("variant", "processor"))
         if name.startswith("custom:") and processor is None:
             raise ValueError(
-                f"the checkpoint's processor is {name}, whose code it does not hold: "
-                "load it with PGN.from_checkpoint(checkpoint, processor)"
+                f"the processor of {checkpoint.name} is {name}, whose code a checkpoint does not "
+                "hold: in Python, pass such a module as processor="
             )
+        shape = Settings(width=config.get("width"), layers=config.get("layers"))
         # Initial weights are about to be replaced, so they must not use up random numbers.
-        with torch.random.fork_rng(devices=[]):
-            model = cls(variant, name if processor is None else processor)
+        with torch.random.fork_rng(devices=[]), float32_by_default():
+            model = new_model(variant, name if processor is None else processor, shape)
         model.load_checkpoint(checkpoint)
         return model.eval()
 
@@ -83,7 +99,7 @@ class PGN(nn.Module):
 
     def start(self, batch: int, n: int) -> State:
         """Zero latents, and every node points to itself."""
-        latents = self.encoder.weight.new_zeros(batch, n, WIDTH)
+        latents = self.encoder.weight.new_zeros(batch, n, self.width)
         pointers = torch.arange(n, device=latents.device).expand(batch, n)
         return State(latents, pointers, None if self.guide is None else self.guide.start(batch, n))
 
@@ -92,6 +108,8 @@ class PGN(nn.Module):
         z = self.encoder(torch.cat([features, state.latents], dim=-1))  # (1)
         graph = None if self.variant.graph == "complete" else state.pointers
         h = self.processor(z, graph).relu()  # (2)
+        for layer in self.further:
+            h = layer(h, graph).relu()
 
         if forced is not None:
             return Step(z, State(h, forced))
@@ -154,11 +172,21 @@ def node_features(priorities: Tensor, pair: Tensor) -> Tensor:
     return torch.stack([priorities, torch.zeros_like(priorities).scatter_(1, pair, 1.0)], dim=-1)
 
 
-def _build_processor(processor: str | nn.Module) -> nn.Module:
+def new_model(variant: str, processor: str | nn.Module, settings: Settings) -> PGN:
+    if variant_named(variant).graph != "none":
+        return PGN(variant, processor, width=settings.width or WIDTH, layers=settings.layers or 1)
+    if processor != "mpnn" or settings.layers:
+        raise ValueError("node-gru passes no messages, so it takes no processor and no layers")
+    from neuralds.paper.node_gru import NodeGRU
+
+    return NodeGRU(settings.width or WIDTH // 2)
+
+
+def _build_processor(processor: str | nn.Module, width: int) -> nn.Module:
     if isinstance(processor, nn.Module):
-        return EdgeIndexProcessor(copy.deepcopy(processor))
+        return EdgeIndexProcessor(copy.deepcopy(processor).float())
     if processor not in PROCESSORS:
         raise ValueError(f"unknown processor {processor!r}; choose one of {', '.join(PROCESSORS)}")
     if processor == "mpnn":
-        return MaxMessagePassing(WIDTH)
-    return EdgeIndexProcessor(processors.build(processor, WIDTH, WIDTH))
+        return MaxMessagePassing(width)
+    return EdgeIndexProcessor(processors.build(processor, width, width))

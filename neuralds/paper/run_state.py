@@ -1,6 +1,7 @@
 """A training run's progress, and the folder that lets it go on after a kill."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,15 @@ from torch import Tensor, nn
 
 STATE_FILE = "state.safetensors"
 FORMAT_VERSION = "1"
+
+
+def saved_settings(folder: Path | None) -> dict[str, Any]:
+    """Those of the run in `folder`; none if there is no run, or `resume` will refuse it."""
+    with suppress(OSError, SafetensorError, KeyError, ValueError, TypeError):
+        if folder is not None:
+            with safe_open(folder / STATE_FILE, "pt") as file:
+                return dict(json.loads(file.metadata()["settings"]))
+    return {}
 
 
 @dataclass
@@ -77,9 +87,9 @@ class RunState:
         except (SafetensorError, KeyError, ValueError) as error:
             raise ValueError(f"{path} is not a run of the paper's model: {error}") from error
         differences = [
-            f"{key} {settings.get(key)}, not {value}"
-            for key, value in self.settings.items()
-            if settings.get(key) != value
+            f"{key} {settings.get(key)}, not {self.settings.get(key)}"
+            for key in self.settings | settings
+            if settings.get(key) != self.settings.get(key)
         ]
         if differences:
             raise ValueError(

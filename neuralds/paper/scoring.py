@@ -1,5 +1,6 @@
 """Scores on a model's own rollout, and the trivial guesses that they should be read against."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
@@ -31,7 +32,19 @@ class Score:
 def score_answers(answers: Tensor, truth: Tensor) -> Score:
     """Compare two [B, T] tensors of booleans."""
     f1 = 2 * (answers & truth).sum() / (answers.sum() + truth.sum()).clamp(min=1)
-    return Score(float(f1), float((answers == truth).all(1).double().mean()))
+    return Score(float(f1), int((answers == truth).all(1).sum()) / len(truth))
+
+
+@torch.no_grad()
+def pooled_f1(model: PGN, groups: Sequence[Sequences]) -> float:
+    """Over sequences of several shapes."""
+    answers, truth = [], []
+    for group in groups:
+        forced = group.pointers if model.variant.graph == "true" else None
+        steps = model.rollout(group.priorities, group.pairs, forced)
+        answers += [model.answer_logits(z, state.latents) > 0 for z, state in steps]
+        truth.append(group.answers.T.flatten())
+    return score_answers(torch.cat(answers)[None], torch.cat(truth)[None]).f1
 
 
 @torch.no_grad()

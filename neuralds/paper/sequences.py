@@ -41,7 +41,8 @@ class TraceDataset(Dataset[Sequences]):
     """Traces of unions or of toggles, all of one shape. `sequences` holds the whole set.
 
     A forest has no priorities and the network cannot tell u from v, so a forest's trace only
-    supplies pairs: they are given `priorities` (or the seeded ones), ordered and replayed.
+    supplies pairs: they are given `priorities`, ordered and replayed. By default a trace that has
+    no priorities gets seeded ones of its own.
     """
 
     def __init__(
@@ -54,7 +55,8 @@ class TraceDataset(Dataset[Sequences]):
                 "a dataset needs traces of one structure, size and length, "
                 f"not {sorted(shapes) or 'none'}"
             )
-        priorities = list(map(_priorities_of, traces) if priorities is None else priorities)
+        own = map(priorities_of, traces, range(len(traces)))
+        priorities = list(own if priorities is None else priorities)
         if len(priorities) != len(traces):
             raise ValueError(f"{len(traces)} traces came with {len(priorities)} sets of priorities")
         items = [_unpack(*both) for both in zip(traces, priorities, strict=True)]
@@ -110,8 +112,8 @@ def check_priorities(priorities: NDArray[np.float64]) -> None:
         raise ValueError(f"the paper's model needs priorities in 0..1, not {outside[0]}")
 
 
-def _priorities_of(trace: Trace) -> NDArray[np.float64]:
-    return (trace.link_priorities or Priorities()).first(trace.n)
+def priorities_of(trace: Trace, seed: int) -> NDArray[np.float64]:
+    return (trace.link_priorities or Priorities(seed)).first(trace.n)
 
 
 def _record(structure: str, priorities: NDArray[np.float64], pairs: NDArray[np.int64]) -> Trace:
@@ -133,7 +135,7 @@ def _unpack(trace: Trace, priorities: NDArray[np.float64]) -> Sequences:
     if np.shape(priorities) != (trace.n,):
         raise ValueError(f"priorities needs one number for each of a trace's {trace.n} nodes")
     check_priorities(priorities)
-    if trace.structure == "dsu" and not np.array_equal(priorities, _priorities_of(trace)):
+    if trace.link_priorities and not np.array_equal(priorities, priorities_of(trace, 0)):
         raise ValueError("priorities differ from those that a union-find's trace was made with")
     operations = list(trace)
     wanted, found = OPERATIONS[trace.structure], {operation.name for operation in operations}

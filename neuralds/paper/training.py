@@ -3,12 +3,15 @@
 import hashlib
 import math
 import time
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from tqdm import trange
 
@@ -16,12 +19,20 @@ from classical import Trace
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
 from neuralds.errors import ModelError
+from neuralds.numerics import float32_by_default, seed_layers, seeded
 from neuralds.paper.losses import losses
-from neuralds.paper.model import PGN
-from neuralds.paper.run_state import STATE_FILE, RunState
-from neuralds.paper.scoring import score
-from neuralds.paper.sequences import Sequences, TraceDataset, check_structure, random_sequences
+from neuralds.paper.model import PGN, new_model
+from neuralds.paper.run_state import STATE_FILE, RunState, saved_settings
+from neuralds.paper.scoring import pooled_f1
+from neuralds.paper.sequences import (
+    Sequences,
+    TraceDataset,
+    check_structure,
+    priorities_of,
+    random_sequences,
+)
 from neuralds.paper.variants import variant_named
+from neuralds.settings import DEFAULTS, Settings, hold_out
 
 TRAINING_NODES = 20
 EPOCH_SEQUENCES = 75
@@ -54,6 +65,7 @@ ROLLOUT_RECIPE = Recipe(
 )
 
 
+@float32_by_default()
 def train_paper(
     structure: str,
     *,
@@ -66,8 +78,9 @@ def train_paper(
     run_dir: str | Path | None = None,
     progress: bool = False,
     guide: Checkpoint | None = None,
+    settings: Settings = DEFAULTS,
 ) -> Checkpoint:
-    """Train one variant on `traces`, or on random sequences. Validation is always on random ones.
+    """Train one variant on `traces`, or on random sequences.
 
     An epoch is 75 sequences drawn from the pool. `run_dir` gets the metrics log and the state from
     which the same call resumes. `pgn-ptrs` learns on the pointers of `guide`, a trained `pgn`, and
@@ -76,9 +89,16 @@ def train_paper(
     """
     check_structure(structure)
     recipe = recipe_for(variant, epochs)
+    recipe = replace(
+        recipe,
+        batch=settings.batch_size or recipe.batch,
+        learning_rate=settings.learning_rate or recipe.learning_rate,
+    )
     if not 0 <= seed < 2**32:
         raise ValueError(f"seed must be from 0 to {2**32 - 1}, not {seed}")
     target = pick_device(device)
+    if target.type == "mps" and processor == "spectral":
+        raise ValueError("the spectral processor needs eigenvectors, which mps lacks; use cpu")
     folder = None if run_dir is None else Path(run_dir)
     if folder and isinstance(processor, nn.Module) and (folder / STATE_FILE).exists():
         raise ValueError(
@@ -98,30 +118,31 @@ def train_paper(
             seed=seed,
             run_dir=folder and folder / "guide",
             progress=progress,
+            settings=settings,
         )
 
-    # Layers draw from the global generator, so seed that and give it back afterwards.
-    with torch.random.fork_rng(devices=[target] if target.type == "cuda" else []):
-        _seed_layers(seed, target)
-        model = PGN(variant, processor).to(target)
-        if traces is None:
-            pool = [random_sequences(structure, TRAINING_NODES, recipe.pool, "train", seed)]
-        else:
-            pool = _by_shape(structure, traces)
-        config = {"variant": variant, "processor": _processor_name(processor)}
-        training = {"seed": seed, **asdict(recipe), "pool": sum(len(x.pairs) for x in pool)}
-        settings = {"structure": structure, **config, **training, "data": _digest(pool)}
+    with seeded(seed, target):
+        model = new_model(variant, processor, settings).to(target)
+        pool, validation, split = _data(structure, traces, recipe, seed, folder)
+        config: dict[str, Any] = {"variant": variant, "processor": _processor_name(processor)}
+        config |= settings.given("width", "layers")
+        training: dict[str, Any] = {
+            "seed": seed,
+            **asdict(recipe),
+            "pool": sum(len(x.pairs) for x in pool),
+            **split,
+        }
+        identity = {"structure": structure, **config, **training, "data": _digest(pool)}
 
         pool = [group.to(target) for group in pool]
         if guide is not None and model.guide is not None:
             model.guide.load_checkpoint(guide)
-            settings["guide"] = guide.weights_hash[:12]
+            identity["guide"] = guide.weights_hash[:12]
             pool = [_with_pointers_of(model.guide, group) for group in pool]
-        validation = random_sequences(structure, TRAINING_NODES, recipe.validation, "validation")
 
         learned = [weight for weight in model.parameters() if weight.requires_grad]
-        run = RunState(settings, model, torch.optim.Adam(learned, fused=True))
-        _fit(run, model, recipe, pool, validation.to(target), folder, progress)
+        run = RunState(identity, model, torch.optim.Adam(learned, fused=True))
+        _fit(run, model, recipe, pool, [x.to(target) for x in validation], folder, progress)
 
     training |= {
         "device": run.best["device"],
@@ -130,22 +151,37 @@ def train_paper(
         "cpu_seconds": run.history[-1]["cpu_seconds"],
     }
     if traces is None and isinstance(processor, str):
-        training["command"] = (
+        command = (
             f"neuralds train {structure} --family paper --variant {variant} "
             f"--processor {processor} --epochs {recipe.epochs} --seed {seed}"
         )
+        training["command"] = " ".join([command, *replace(settings, epochs=None).flags()])
     weights = {name: weight.cpu().numpy() for name, weight in run.best_weights.items()}
-    return Checkpoint(
-        family="paper", structure=structure, config=config, training=training, weights=weights
-    )
+    code = None if isinstance(processor, str) else processor
+    return Checkpoint("paper", structure, config, training, weights, code=code)
+
+
+def _data(
+    structure: str, traces: Sequence[Trace] | None, recipe: Recipe, seed: int, folder: Path | None
+) -> tuple[list[Sequences], list[Sequences], dict[str, int]]:
+    """What to train on, what to validate on, and how many of the traces are held out for that."""
+    random = [random_sequences(structure, TRAINING_NODES, recipe.validation, "validation")]
+    if traces is None:
+        return [random_sequences(structure, TRAINING_NODES, recipe.pool, "train", seed)], random, {}
+    if (saved := saved_settings(folder)) and "held_out" not in saved:
+        # A run that began before traces were held out goes on as it began.
+        return _by_shape(structure, [(trace, 0) for trace in traces]), random, {}
+    kept, held_out = hold_out([(trace, number) for number, trace in enumerate(traces)], seed)
+    pool = _by_shape(structure, kept)
+    return pool, _by_shape(structure, held_out) if held_out else pool, {"held_out": len(held_out)}
 
 
 def recipe_for(variant: str, epochs: int | None = None) -> Recipe:
     row = variant_named(variant)
     recipe = ROLLOUT_RECIPE if row.own_rollout else PAPER_RECIPE
     if epochs is None:
-        # With no pointers to lean on, the two baselines take longer to learn anything.
-        baseline = row.graph in ("complete", "self")
+        # With no pointers to lean on, the baselines take longer to learn anything.
+        baseline = row.graph in ("complete", "self", "none")
         return replace(recipe, epochs=2 * recipe.epochs) if baseline else recipe
     if epochs < 1:
         raise ValueError(f"epochs must be at least 1, not {epochs}")
@@ -174,14 +210,14 @@ def _fit(
     model: PGN,
     recipe: Recipe,
     pool: list[Sequences],
-    validation: Sequences,
+    validation: list[Sequences],
     folder: Path | None,
     progress: bool,
 ) -> None:
     if folder is not None:
         folder.mkdir(parents=True, exist_ok=True)
         run.resume(folder)
-    device = validation.pairs.device
+    device = validation[0].pairs.device
     origin = time.process_time() - (run.history[-1]["cpu_seconds"] if run.history else 0)
     with trange(
         run.epoch,
@@ -194,7 +230,7 @@ def _fit(
     ) as epochs:
         for epoch in epochs:
             rng = np.random.default_rng([run.settings["seed"], epoch])
-            _seed_layers(int(rng.integers(2**63)), device)
+            seed_layers(int(rng.integers(2**63)), device)
             run.optimizer.param_groups[0]["lr"] = recipe.rate(epoch)
             batches = _batches(pool, recipe.batch, rng)
             means = train_epoch(model, run.optimizer, batches, recipe.clip_norm)
@@ -202,23 +238,20 @@ def _fit(
                 continue
             logged = {f"{name}_loss": float(loss) for name, loss in means.items()}
             if not all(map(math.isfinite, logged.values())):
-                raise ModelError(f"training diverged by epoch {epoch + 1}: {logged}")
+                diverged = f"training diverged by epoch {epoch + 1}: {logged}"
+                if not run.history:
+                    raise ModelError(diverged)
+                best = run.best["epoch"]
+                warnings.warn(f"{diverged}. The weights of epoch {best} are kept", stacklevel=5)
+                return
             run.record(
                 {"epoch": epoch + 1, "device": device.type, **logged}
-                | {"validation_f1": score(model.eval(), validation).f1}
+                | {"validation_f1": pooled_f1(model.eval(), validation)}
                 | {"cpu_seconds": round(time.process_time() - origin, 2)}
             )
             epochs.set_postfix(best_f1=run.best["validation_f1"], refresh=False)
             if folder is not None:
                 run.save(folder)
-
-
-def _seed_layers(seed: int, device: torch.device) -> None:
-    """Unlike torch.manual_seed, this leaves other GPUs alone."""
-    torch.default_generator.manual_seed(seed)
-    if device.type == "cuda":
-        with torch.cuda.device(device):
-            torch.cuda.manual_seed(seed)
 
 
 def _batches(pool: list[Sequences], size: int, rng: np.random.Generator) -> Iterator[Sequences]:
@@ -233,9 +266,10 @@ def _batches(pool: list[Sequences], size: int, rng: np.random.Generator) -> Iter
             yield group.select(on_device[first : first + size])
 
 
-def _by_shape(structure: str, traces: Sequence[Trace]) -> list[Sequences]:
-    groups: dict[tuple[int, int], list[Trace]] = {}
-    for trace in traces:
+def _by_shape(structure: str, traces: Sequence[tuple[Trace, int]]) -> list[Sequences]:
+    """Each trace comes with the seed of its priorities, in case it has none."""
+    groups: dict[tuple[int, int], list[tuple[Trace, NDArray[np.float64]]]] = {}
+    for trace, seed in traces:
         if trace.structure != structure:
             raise ValueError(f"cannot train {structure} on a trace of {trace.structure}")
         if len(trace) * trace.n**2 > _MAX_LOGITS:
@@ -243,10 +277,10 @@ def _by_shape(structure: str, traces: Sequence[Trace]) -> list[Sequences]:
                 f"a trace of {len(trace)} operations on {trace.n} nodes is too large for the "
                 f"paper's model, which needs operations * nodes^2 <= {_MAX_LOGITS:,}"
             )
-        groups.setdefault((trace.n, len(trace)), []).append(trace)
+        groups.setdefault((trace.n, len(trace)), []).append((trace, priorities_of(trace, seed)))
     if not groups:
         raise ValueError("traces is empty; leave it out to train on random sequences")
-    return [TraceDataset(group).sequences for group in groups.values()]
+    return [TraceDataset(*zip(*group, strict=True)).sequences for group in groups.values()]
 
 
 @torch.no_grad()

@@ -10,7 +10,8 @@ class Variant:
 
     label: str
     # "guide" is the pointers of another, frozen PGN; "true" is those of the classical structure.
-    graph: Literal["complete", "self", "learned", "guide", "true"]
+    # "none" is the baseline of node_gru.py, which has no processor.
+    graph: Literal["complete", "self", "learned", "guide", "true", "none"]
     masks: bool = False
     own_rollout: bool = False
 
@@ -23,6 +24,7 @@ VARIANTS = {
     "pgn-ptrs": Variant("PGN-Ptrs", "guide"),
     "oracle-ptrs": Variant("Oracle-Ptrs", "true"),
     "pgn-rollout": Variant("PGN, own rollout", "learned", masks=True, own_rollout=True),
+    "node-gru": Variant("Node GRU, no pointers", "none"),
 }
 
 

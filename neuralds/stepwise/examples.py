@@ -1,26 +1,71 @@
 """The distinct steps in traces: what the first stage of training sees."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
 from random import Random
 
 from classical import Rule, RuleError, Stepped, Trace
 from classical.machine.engine import RuleEngine
-from classical.machine.listing import Table
-from classical.machine.window import Sight, Step
+from classical.machine.listing import Table, listed_only
+from classical.machine.running import Policy
+from classical.machine.window import NIL, Edit, Sight, Step, Window
+from classical.runtime.declared_calls import DeclaredCalls
+from classical.trace import Operation
 
 TRACE_SIZE = 20
 TRACE_COUNT = 75
 
 
-def workload_traces(rule: Rule, seed: int) -> Iterator[Trace]:
+class _NotReplayable(ValueError):
+    pass
+
+
+def workload_traces(rule: Rule, seed: int, count: int = TRACE_COUNT) -> Iterator[Trace]:
     if rule.workload is None:
         raise RuleError(f"{rule.declaration.name} has no workload: give it one, or pass traces")
     random = Random(seed)
-    for _ in range(TRACE_COUNT):
+    for _ in range(count):
         structure = Stepped(rule, TRACE_SIZE)
         with structure.trace(steps=True) as trace:
             rule.workload(structure, random)
         yield trace
+
+
+def windows_met(rule: Rule, n: int, random: Random) -> set[Window]:
+    """By one run of the rule's workload."""
+    met: set[Window] = set()
+
+    def decide(window: Window) -> Edit:
+        met.add(window)
+        return rule.decide(window)
+
+    class Watched(RuleEngine):
+        def policy(self) -> Policy:
+            return decide
+
+    structure = Stepped.__new__(Stepped)
+    DeclaredCalls.__init__(structure, n, Watched(rule))
+    if rule.workload is not None:
+        rule.workload(structure, random)
+    return met
+
+
+@lru_cache(maxsize=16)
+def _workload_windows(rule: Rule, *_: object) -> set[Window]:
+    random = Random(0)
+    return set().union(*(windows_met(rule, TRACE_SIZE, random) for _ in range(TRACE_COUNT)))
+
+
+def workload_windows(rule: Rule) -> set[Window]:
+    """Those that the usual number of runs meet; none for a rule without a workload."""
+    return _workload_windows(rule, rule.workload, rule.declaration)  # which may both be replaced
+
+
+def check_invariant(rule: Rule, listed: Table) -> None:
+    """Too strong an invariant would make a certificate cover too little."""
+    for window in sorted(workload_windows(rule)):
+        listed_only(rule, listed)(window)
 
 
 def traced_steps(rule: Rule, traces: Iterable[Trace]) -> Table:
@@ -28,6 +73,7 @@ def traced_steps(rule: Rule, traces: Iterable[Trace]) -> Table:
     for number, trace in enumerate(traces, 1):
         if trace.declaration == rule.declaration:
             steps = {step: None for operation in trace for step in operation.steps}
+            _check_answers(rule, trace, number)
         else:
             steps = dict.fromkeys(_replay(rule, trace, number))
         for window, edit in steps:
@@ -46,25 +92,55 @@ def _replay(rule: Rule, trace: Trace, number: int) -> Iterator[Step]:
     """The steps of a trace that was recorded without them."""
     name = rule.declaration.name
     if not trace.fresh:
-        raise ValueError(
+        raise _NotReplayable(
             f"trace {number} began on a structure in use and has no steps of {name}: "
             "record it with trace(steps=True)"
         )
     engine = RuleEngine(rule, trace.link_priorities)
     engine.reserve(trace.n)
-    for operation in trace:
+    keys_known = not rule.declaration.keyed or trace.link_priorities or trace.keys
+    for keys, operation in trace.with_keys():
+        for index, key in keys if engine.values is not None else ():
+            engine.values.set(index + 1, key)
         if operation.name not in engine.operations:
-            raise ValueError(f"trace {number} calls {operation.name}, which {name} does not have")
+            raise _NotReplayable(
+                f"trace {number} calls {operation.name}, which {name} does not have"
+            )
         first, second, *_ = (0 if x is None else x + 1 for x in (*operation.arguments, None, None))
         steps: list[Step] = []
         code = engine.operations.index(operation.name)
-        if engine.record(code, first, second, steps)[1] != operation.changes:
-            if rule.declaration.keyed and not trace.link_priorities and trace.structure == name:
-                raise ValueError(
+        answer, changes = engine.record(code, first, second, steps)
+        if changes != operation.changes or (
+            trace.declaration == rule.declaration and tuple(steps) != operation.steps
+        ):
+            if not keys_known and trace.structure == name:
+                raise _NotReplayable(
                     f"trace {number} holds no keys, so its steps cannot be replayed: "
                     "record it with trace(steps=True)"
                 )
-            raise ValueError(
+            raise _NotReplayable(
                 f"trace {number}, of a {trace.structure}, does not follow the rule of {name}"
             )
+        signature = rule.declaration.operations[operation.name]
+        if keys_known and signature.answer != "number":
+            _compare_answer(operation, signature.decode(answer), number)
         yield from steps
+
+
+def _check_answers(rule: Rule, trace: Trace, number: int) -> None:
+    """Of a trace with steps. One that cannot be replayed still shows what is True."""
+    if trace.fresh and not rule.declaration.actions:
+        # Its other slots may have been in use, or its keys may be missing.
+        with suppress(RuleError, _NotReplayable):
+            list(_replay(rule, trace, number))
+    for operation in trace:
+        if operation.steps and rule.declaration.operations[operation.name].answer == "bool":
+            _compare_answer(operation, operation.steps[-1].edit.answer != NIL, number)
+
+
+def _compare_answer(operation: Operation, right: object, number: int) -> None:
+    if operation.answer != right:
+        raise ValueError(
+            f"trace {number} says that {operation.name}{operation.arguments} answered "
+            f"{operation.answer}, but the rule answers {right}"
+        )

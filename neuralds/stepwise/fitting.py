@@ -1,14 +1,14 @@
 """Gradient descent on labelled windows, and the margin by which each is decided."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from classical.machine.listing import Table
+from neuralds.numerics import one_thread
 from neuralds.stepwise.network import INFERENCE_BATCH, StepwisePGN
 from neuralds.stepwise.tokens import IGNORED, Decisions, Inputs
 
@@ -23,17 +23,6 @@ def balanced(table: Table) -> Tensor:
     return weights / weights.sum()
 
 
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Tensors this small gain little from threads, and lose tenfold when the cores are busy."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
-
-
 @one_thread()
 def fit(
     network: StepwisePGN,
@@ -44,22 +33,26 @@ def fit(
     rate: float,
     generator: torch.Generator,
     advance: Callable[[], object],
-) -> None:
-    """Everything goes to the device once, and nothing comes back until the end."""
-    device = network.encoder.weight.device
+    size: int = BATCH,
+) -> Tensor:
+    """Returns each batch's loss. All goes to the device once, and nothing comes back before."""
+    device, losses = network.train().device, []
     inputs = [x.to(device) for x in network.tokens.inputs(list(table))]
     labels = [x.to(device) for x in network.tokens.labels(list(table.values()))]
-    draws = torch.multinomial(weights, batches * BATCH, replacement=True, generator=generator)
+    draws = torch.multinomial(weights, batches * size, replacement=True, generator=generator)
     optimiser = torch.optim.AdamW(network.parameters(), foreach=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=batches)
-    for rows in draws.to(device).view(batches, BATCH):
+    for rows in draws.to(device).view(batches, size):
         logits = network(Inputs(*(x[rows] for x in inputs)))
         optimiser.zero_grad()
-        torch.autograd.backward(_loss(logits, Decisions(*(x[rows] for x in labels))))
+        torch.autograd.backward(loss := _loss(logits, Decisions(*(x[rows] for x in labels))))
+        losses.append(loss.detach())
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
         schedule.step()
         advance()
+    network.eval()
+    return torch.stack(losses)
 
 
 def _loss(logits: Decisions, labels: Decisions) -> Tensor:

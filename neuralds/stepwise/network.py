@@ -1,8 +1,7 @@
 """The stepwise Pointer Graph Network: one window in, one edit out."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, cast
 
 import torch
 from numpy.typing import NDArray
@@ -11,11 +10,44 @@ from torch import Tensor, nn
 from classical.machine.declaration import Declaration
 from classical.machine.window import TRUE, Edit, Window
 from neuralds.checkpoint import Checkpoint
+from neuralds.numerics import float32_by_default, full_float32
 from neuralds.stepwise.tokens import Decisions, Inputs, Tokens
 
 INFERENCE_BATCH = 512
 _ATTENTION_WIDTH = 16
 _MAX_LAYERS = 64
+
+
+class Sizes(NamedTuple):
+    """What a user's factory is given. Its module maps a window's tokens to `width` numbers each."""
+
+    tokens: int
+    features: int
+    edge_types: int
+    width: int
+    layers: int
+
+
+Network = Callable[[Sizes], nn.Module]
+
+
+def _built(network: Network, sizes: Sizes) -> nn.Module:
+    module = network if isinstance(network, nn.Module) or not callable(network) else network(sizes)
+    if module is network or not isinstance(module, nn.Module):
+        raise TypeError("network must be a class or function that makes a torch module from sizes")
+    return module
+
+
+def _checked(
+    own: nn.Module, features: Tensor, edges: Tensor, present: Tensor, width: int
+) -> Tensor:
+    h: Tensor = own(features, edges, present)
+    if getattr(h, "shape", None) != (wanted := (*present.shape, width)):
+        raise ValueError(
+            f"a network must give a tensor [batch, tokens, width], here {list(wanted)}, but "
+            f"{type(own).__name__} gave {list(getattr(h, 'shape', [type(h).__name__]))}"
+        )
+    return h
 
 
 class StepwisePGN(nn.Module):
@@ -24,14 +56,27 @@ class StepwisePGN(nn.Module):
     R counts the registers and the actions' arguments.
     """
 
-    def __init__(self, declaration: Declaration, *, width: int = 48, layers: int = 4) -> None:
+    def __init__(
+        self,
+        declaration: Declaration,
+        *,
+        width: int = 48,
+        layers: int = 4,
+        network: Network | None = None,
+    ) -> None:
         super().__init__()
         if not 0 < layers <= _MAX_LAYERS:
             raise ValueError(f"a network has 1 to {_MAX_LAYERS} layers, not {layers}")
-        self.config = {"width": width, "layers": layers}
+        self.config: dict[str, Any] = {"width": width, "layers": layers}
         self.tokens = tokens = Tokens(declaration)
-        self.encoder = nn.Linear(tokens.features, width)
-        self.processor = nn.ModuleList(_Layer(width, tokens.edge_types) for _ in range(layers))
+        self.own = None
+        if network is None:
+            self.encoder = nn.Linear(tokens.features, width)
+            self.processor = nn.ModuleList(_Layer(width, tokens.edge_types) for _ in range(layers))
+        else:
+            sizes = Sizes(tokens.count, tokens.features, tokens.edge_types, width, layers)
+            self.own = _built(network, sizes)
+            self.config["network"] = f"custom:{type(self.own).__name__}"
         self.norm = nn.LayerNorm(width)
         self.readout = nn.Sequential(nn.Linear(width, 2 * width), nn.ReLU())
         self.cell_masks = nn.Linear(width, tokens.fields)
@@ -45,10 +90,7 @@ class StepwisePGN(nn.Module):
 
     def forward(self, inputs: Inputs) -> Decisions:
         edges, absent = inputs.edges.float(), ~inputs.present
-        h = self.encoder(inputs.features.float())  # [B, T, W]
-        for layer in self.processor:
-            h = layer(h, edges, absent)
-        h = self.norm(h)
+        h = self.norm(self._embed(inputs.features.float(), edges, inputs.present))  # [B, T, W]
         whole = self.readout(_largest(h, absent))  # [B, 2W]
 
         # What changes, and which actions are called. Only a node in view can be written through.
@@ -64,9 +106,21 @@ class StepwisePGN(nn.Module):
         pointers = attention.masked_fill(barred, -torch.inf)
         return Decisions(masks, pointers, self.task_decoder(whole), self.phase_decoder(whole))
 
+    def _embed(self, features: Tensor, edges: Tensor, present: Tensor) -> Tensor:
+        if self.own is not None:
+            return _checked(self.own, features, edges, present, self.config["width"])
+        h: Tensor = self.encoder(features)
+        for layer in self.processor:
+            h = cast(Tensor, layer(h, edges, ~present))
+        return h
+
+    @property
+    def device(self) -> torch.device:
+        return self.norm.weight.device
+
     def infer(self, windows: Sequence[Window]) -> Decisions:
-        device = self.encoder.weight.device
-        with torch.no_grad(), _full_float32():
+        device = self.device
+        with torch.no_grad(), full_float32(), float32_by_default():
             logits: Decisions = self(Inputs(*(x.to(device) for x in self.tokens.inputs(windows))))
         return logits
 
@@ -81,10 +135,19 @@ class StepwisePGN(nn.Module):
         """The checkpoint's network, on the CPU."""
         if checkpoint.declaration is None:
             raise ValueError(f"{checkpoint.name} is a model of the paper's family: it has no steps")
+        config = {**checkpoint.config, "network": checkpoint.code}
+        if "network" in checkpoint.config and checkpoint.code is None:
+            raise ValueError(
+                f"the network of {checkpoint.name} is {checkpoint.config['network']}, whose code a "
+                "checkpoint does not hold: in Python, pass its factory as network="
+            )
         try:
-            with torch.device("meta"):  # no memory until the shapes have matched the weights'
-                network = StepwisePGN(checkpoint.declaration, **checkpoint.config)
-            state = {name: torch.tensor(x).float() for name, x in checkpoint.weights.items()}
+            # Ours takes no memory until its shapes have matched the weights'.
+            place = torch.device("meta" if checkpoint.code is None else "cpu")
+            with place, torch.random.fork_rng(devices=[]), float32_by_default():
+                network = StepwisePGN(checkpoint.declaration, **config)
+            state = {name: torch.tensor(x) for name, x in checkpoint.weights.items()}
+            state = {name: x.float() if x.is_floating_point() else x for name, x in state.items()}
             network.load_state_dict(state, assign=True)
         except (RuntimeError, TypeError, ValueError) as error:
             raise ValueError(f"the weights of {checkpoint.name} fit no network: {error}") from None
@@ -112,19 +175,3 @@ class _Layer(nn.Module):
 
 def _largest(h: Tensor, absent: Tensor) -> Tensor:
     return h.masked_fill(absent[..., None], -torch.inf).max(dim=1).values
-
-
-@contextmanager
-def _full_float32() -> Iterator[None]:
-    """The certified margin allows for float32's rounding, not for TF32's or bfloat16's."""
-    backends: Any = torch.backends
-    settings = backends.cuda.matmul, backends.mkldnn.matmul
-    before = [setting.fp32_precision for setting in settings]
-    for setting in settings:
-        setting.fp32_precision = "ieee"
-    try:
-        with torch.autocast("cpu", enabled=False), torch.autocast("cuda", enabled=False):
-            yield
-    finally:
-        for setting, precision in zip(settings, before, strict=True):
-            setting.fp32_precision = precision

@@ -1,36 +1,45 @@
 """Training on traces, then on the whole list of windows until none is wrong."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import torch
 from tqdm import tqdm
 
 from classical import Rule, Trace
+from classical.atomic import replacing
 from classical.machine.declaration import Declaration
 from classical.machine.listing import Table, TooManyWindows, list_windows, listed_only
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
-from neuralds.errors import VerificationError
+from neuralds.errors import ModelError, VerificationError
+from neuralds.numerics import float32_by_default, seeded
+from neuralds.settings import DEFAULTS, Settings, hold_out
 from neuralds.stepwise.certificate import REQUIRED_MARGIN, certify_checkpoint
-from neuralds.stepwise.examples import traced_steps, workload_traces
-from neuralds.stepwise.fitting import balanced, fit, margins
-from neuralds.stepwise.network import StepwisePGN
+from neuralds.stepwise.examples import check_invariant, traced_steps, workload_traces
+from neuralds.stepwise.fitting import BATCH, balanced, fit, margins
+from neuralds.stepwise.network import Network, StepwisePGN
 
 MAX_ROUNDS = 12
 _RATE = 3e-3
+_LOGGED_EVERY = 50  # batches
 
 
 def train_stepwise(
     rule: Rule,
     *,
-    traces: Iterable[Trace] | None,
+    traces: Sequence[Trace] | None,
     certify: bool,
     device: str,
     seed: int,
     progress: bool,
+    settings: Settings = DEFAULTS,
+    network: Network | None = None,
+    run_dir: Path | None = None,
 ) -> Checkpoint:
     target = pick_device(device)
     listed: Table = {}
@@ -39,11 +48,32 @@ def train_stepwise(
     except TooManyWindows:
         if certify:
             raise
-    traced = traced_steps(rule, workload_traces(rule, seed) if traces is None else traces)
-    for window in traced if listed else ():
+    validation: Table = {}
+    if traces is None:
+        traced = traced_steps(rule, workload_traces(rule, seed))
+    else:
+        traced_steps(rule, traces)  # so that an error gives a trace's number among them all
+        kept, held_out = hold_out([trace for trace in traces if len(trace)], seed)
+        traced, validation = (
+            traced_steps(rule, kept),
+            traced_steps(rule, held_out) if held_out else {},
+        )
+        if certify:
+            check_invariant(rule, listed)
+    for window in traced | validation if listed else ():
         listed_only(rule, listed)(window)
     checkpoint = fit_network(
-        rule.declaration, traced, listed, exact=certify, target=target, seed=seed, progress=progress
+        rule.declaration,
+        traced,
+        listed,
+        exact=certify,
+        target=target,
+        seed=seed,
+        progress=progress,
+        settings=settings,
+        network=network,
+        validation=validation,
+        run_dir=run_dir,
     )
     if not certify:
         return checkpoint
@@ -51,6 +81,7 @@ def train_stepwise(
     return replace(checkpoint, certificate=certificate, trees=trees)
 
 
+@float32_by_default()
 def fit_network(
     declaration: Declaration,
     traced: Table,
@@ -60,49 +91,71 @@ def fit_network(
     target: torch.device,
     seed: int,
     progress: bool,
+    settings: Settings = DEFAULTS,
+    network: Network | None = None,
+    validation: Table | None = None,
+    run_dir: Path | None = None,
 ) -> Checkpoint:
     """Fit a new network to `traced`, if there is any, and then with `exact` to all of `listed`."""
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
-        network = StepwisePGN(declaration).to(target)
-    generator = torch.Generator().manual_seed(seed)
+    generator, rate = torch.Generator().manual_seed(seed), settings.learning_rate or _RATE
     stages: list[dict[str, Any]] = []
+    curve: list[dict[str, Any]] = []
+    if run_dir is not None:
+        run_dir.mkdir(parents=True, exist_ok=True)
 
     def stage(name: str, table: Table, weights: torch.Tensor, rate: float) -> torch.Tensor:
         """Fit; return which listed windows are not yet decided by the required margin."""
-        batches = min(max(3 * len(table), 400), 3000) * (1 + len(stages) // 3)
+        batches = (settings.batches or min(max(3 * len(table), 400), 3000)) * (1 + len(stages) // 3)
         with tqdm(total=batches, desc=name, unit="batch", disable=not progress) as bar:
-            fit(
-                network,
+            losses = fit(
+                model,
                 table,
                 weights,
                 batches=batches,
                 rate=rate,
                 generator=generator,
                 advance=bar.update,
-            )
-        gaps = margins(deepcopy(network).cpu(), listed or traced)
+                size=settings.batch_size or BATCH,
+            ).cpu()
+        if not losses[-1].isfinite():
+            raise ModelError(f"training diverged in {name}; try a lower learning_rate")
+        on_cpu = deepcopy(model).cpu()
+        gaps = margins(on_cpu, listed or traced)
         stages.append({"stage": name, "batches": batches, "wrong": int((gaps <= 0).sum())})
+        if validation:
+            stages[-1]["held_out_wrong"] = int((margins(on_cpu, validation) <= 0).sum())
+        for start in range(0, batches, _LOGGED_EVERY):
+            piece = losses[start : start + _LOGGED_EVERY]
+            curve.append({"stage": name, "batch": start + len(piece), "loss": float(piece.mean())})
+        curve[-1] |= stages[-1]
+        if run_dir is not None:
+            with replacing(run_dir / "metrics.jsonl") as file:
+                file.write("".join(f"{json.dumps(line)}\n" for line in curve).encode())
         return gaps < REQUIRED_MARGIN
 
-    first = traced or listed
-    failing = stage("traces" if traced else "the chosen edits", first, balanced(first), _RATE)
-    while exact and failing.any():
-        if len(stages) > MAX_ROUNDS:
-            raise VerificationError(
-                f"after {MAX_ROUNDS} rounds the network still fails on {int(failing.sum())} of "
-                f"{len(listed):,} windows; try another seed or narrower windows"
-            )
-        weights = 0.8 * balanced(listed) + 0.2 * failing / failing.sum()
-        failing = stage(f"round {len(stages)}", listed, weights, _RATE / 2)
+    with seeded(seed, target):
+        shape: dict[str, Any] = settings.given("width", "layers")
+        model = StepwisePGN(declaration, network=network, **shape).to(target)
+        first = traced or listed
+        failing = stage("traces" if traced else "the chosen edits", first, balanced(first), rate)
+        while exact and failing.any():
+            if len(stages) > MAX_ROUNDS:
+                raise VerificationError(
+                    f"after {MAX_ROUNDS} rounds the network still fails on {int(failing.sum())} of "
+                    f"{len(listed):,} windows; try another seed, more width or narrower windows"
+                )
+            weights = 0.8 * balanced(listed) + 0.2 * failing / failing.sum()
+            failing = stage(f"round {len(stages)}", listed, weights, rate / 2)
 
     training = {
         "seed": seed,
         "device": torch.cuda.get_device_name(target) if target.type == "cuda" else target.type,
         "traced_windows": len(traced),
         "checked_windows": len(listed or traced),
+        **({"held_out_windows": len(validation)} if validation else {}),
         "stages": stages,
     }
+    arrays = model.arrays()
     return Checkpoint(
-        "stepwise", declaration.name, network.config, training, network.arrays(), declaration
+        "stepwise", declaration.name, model.config, training, arrays, declaration, code=network
     )

@@ -10,6 +10,7 @@ EXPECTED = {
     "imitate_union_find.py": ["(100.0%)", "certified: True", "on 500 elements: True"],
     "kruskal_side_by_side.py": ["weight 105", "the same tree: True"],
     "online_mst.py": ["the same forest: True", "the weight of Kruskal's: True"],
+    "own_network.py": ["from traces alone", "certified on 20", "network engine: weight 105"],
     "road_closures.py": ["roads closed", "agree: True", "the first weight: True"],
     "teach_skew_heap.py": ["certified on", "heapq: True", "spanning tree: 105; networkx: 105"],
 }

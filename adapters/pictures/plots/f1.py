@@ -19,6 +19,7 @@ _STYLES = {
     "pgn-ptrs": ("#56B4E9", "D-"),
     "oracle-ptrs": ("#009E73", "P-"),
     "pgn-rollout": ("#D55E00", "o-"),
+    "node-gru": ("#7B3294", "X-"),
     "always-1": ("grey", ":"),
     "step-number": ("grey", "-."),
     "seen-before": ("grey", "--"),

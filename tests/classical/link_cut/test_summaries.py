@@ -101,6 +101,17 @@ def test_large_integers_stay_exact_beside_floats():
     assert star(LinkCutTree, [1e308, 1e308]).subtree_sum(0) == inf
 
 
+@pytest.mark.parametrize(("value", "amount"), [(0.1, 1e20), (2**60 + 1, 0.5), (1 / 3, 0.1)])
+def test_no_query_rounds_what_is_kept_exactly(make_full, value, amount):
+    forest = star(make_full, [value, 0])
+    forest.path_add(0, 0, amount)
+    forest.set_value(1, 2.0**-200)  # a finer scale, new summaries, and many a recount
+    for _ in range(3):
+        forest.path_max(0, 1), forest.size(0), forest.set_value(1, 0)
+    forest.path_add(0, 0, -amount)
+    assert forest.value(0) == forest.subtree_sum(0) == value
+
+
 def test_additions_that_pass_64_bits_only_together():
     forest = LinkCutTree(1000)
     forest.link_many(range(1, 1000), range(999))
@@ -199,6 +210,20 @@ def test_a_combine_may_raise_or_use_the_forest(make_full, mischief):
         assert forest.path_fold(0, 39) == expected  # as it was when the call began
     expected[30] = "new" if mischief == "set" else 30
     assert (forest.path_fold(0, 39), forest.path_fold(39, 0)) == (expected, expected[::-1])
+
+
+def test_folds_are_kept_although_combine_asks_about_another_tree():
+    calls = []
+
+    def combine(a, b):
+        calls.append(forest.connected("x", "y"))
+        return a + b
+
+    forest = chain(LinkCutTree, combine, 500)
+    forest.add("x"), forest.add("y")
+    for _ in range(20):
+        assert len(forest.path_fold(0, 499)) == 500
+    assert len(calls) < 3 * 500
 
 
 def test_threads_may_fold_one_forest():

@@ -86,7 +86,7 @@ def test_a_checkpoint_holds_no_code(saved):
     assert verify(saved, by_size).kind == "rule"
     assert b"keys[larger]" not in saved.read_bytes()
     for actions in (None, {"other": absorb}, {"absorb": lambda keys, x: None}):
-        with pytest.raises(ValueError, match=r"holds no code: absorb\(keys, node, node\)"):
+        with pytest.raises(ValueError, match=r"needs actions= .*: absorb\(keys, node, node\)"):
             NeuralDSU.load(saved, actions=actions)
     with pytest.raises(ValueError, match="calls no actions"):
         NeuralDSU.load("dsu", actions=by_size.actions)

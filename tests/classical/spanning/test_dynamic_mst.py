@@ -93,6 +93,9 @@ def test_ids_and_refusals():
     assert outcome(mst, "connected", "a", "x") is KeyError
     assert (mst.edges, mst.n_components) == ([("b", "c", 1), ("c", "a", 1)], 1)
     assert mst.add_edge("a", "a") == 3
+    assert outcome(mst, "add_edge", "a", float("nan")) is ValueError
+    with pytest.raises(TypeError, match="forest="):
+        DynamicMST(LinkCutTree())
     assert DynamicMST(EdgeList([0], [1], [4], n=5)).n_components == 4
 
 

@@ -1,0 +1,150 @@
+"""What a picture runs: a sequence of calls, the model, and something right to stand beside it."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any, NamedTuple
+
+from classical import DSU, LinkCutTree, Rule, Stepped, Trace
+from classical.machine.engine import MachineEngine, RuleEngine
+from classical.machine.running import Policy
+from classical.machine.window import Edit, Window
+from classical.rules import RULES
+from classical.runtime.declared_calls import DeclaredCalls
+from classical.runtime.priorities import Priorities
+from classical.runtime.structure import PointerStructure, core_of
+from classical.trace.workloads import pairs
+from neuralds import NeuralDSU, NeuralLinkCutTree, NeuralStructure
+from neuralds.checkpoint import Checkpoint
+from neuralds.structures import kind_of
+
+MAX_ELEMENTS = 50
+MAX_PAIRS = 100
+
+
+class Planned(NamedTuple):
+    name: str
+    arguments: tuple[Any, ...]
+    keys: tuple[tuple[int, int | float], ...] = ()  # to set first
+
+
+class Plan(NamedTuple):
+    n: int
+    calls: list[Planned]
+    priorities: Priorities
+
+
+class Twins(NamedTuple):
+    learned: NeuralDSU | NeuralLinkCutTree | NeuralStructure
+    classical: PointerStructure
+    allowed: Callable[[Window], tuple[Edit, ...]] | None  # none where the right step is not known
+
+
+def check_size(n: int, ops: int, remedy: str) -> None:
+    if n > MAX_ELEMENTS or not 0 < ops <= MAX_PAIRS:
+        raise ValueError(
+            f"a picture holds at most {MAX_ELEMENTS} elements and {MAX_PAIRS} pairs or calls, "
+            f"not {n:,} and {ops:,}; {remedy}"
+        )
+
+
+def traced_plan(trace: Trace, seed: int, most: int | None) -> Plan:
+    """`most` is how many of the trace's calls to take."""
+    if not trace.fresh:
+        raise ValueError("the trace began on a structure in use, so it cannot be played again")
+    check_size(trace.n, min(len(trace), most or len(trace)), "use a smaller trace, or --ops")
+    calls = [Planned(x.name, x.arguments, tuple(keys)) for keys, x in trace.with_keys()]
+    return Plan(trace.n, calls[:most], trace.link_priorities or Priorities(seed))
+
+
+def seeded_plan(
+    checkpoint: Checkpoint, rule: Rule | None, n: int, ops: int | None, workload: str, seed: int
+) -> Plan:
+    """A union of each pair, or on a forest a toggle; otherwise the rule's own workload."""
+    kind, count = kind_of(checkpoint), 3 * n // 2 if ops is None else ops
+    check_size(n, count, "lower --n or --ops")
+    if kind is None:
+        if rule is None or rule.workload is None:
+            raise _no_twin(checkpoint)
+        if workload != "random":
+            raise ValueError(
+                f"{checkpoint.structure} has a workload of its own; leave --workload out"
+            )
+        stepped = Stepped(rule, n)
+        with stepped.trace() as trace:
+            rule.workload(stepped, Random(seed))
+        return traced_plan(trace, seed, ops or MAX_PAIRS)
+    names = ["union"] if kind == "dsu" else ["toggle"]
+    # Equal values go by index, so a path's maximum is the highest number drawn on it.
+    declaration = checkpoint.declaration
+    if declaration and declaration.keyed and "path_max" in declaration.operations:
+        names.insert(0, "path_max")
+    sequence = zip(*(side.tolist() for side in pairs(workload, n, count, seed)), strict=True)
+    return Plan(n, [Planned(name, pair) for pair in sequence for name in names], Priorities(seed))
+
+
+def twins(
+    checkpoint: Checkpoint, rule: Rule | None, trace: Trace | None, plan: Plan, engine: str
+) -> Twins:
+    learned = _learned(checkpoint, rule, plan, engine)
+    keys = core_of(learned).engine.keys
+    shared = None if core_of(learned).engine.values else keys  # values are set on each
+    if rule is not None and not checkpoint.chose_its_edits:
+        return Twins(learned, DeclaredCalls(plan.n, RuleEngine(rule, shared)), rule.edits)
+    if rule is None and trace and trace.declaration and trace.declaration == checkpoint.declaration:
+        recorded = _Recorded(trace, shared)
+        return Twins(learned, DeclaredCalls(plan.n, recorded), recorded.edits)
+    kind, allowed = kind_of(checkpoint), rule.edits if rule else None
+    if kind == "dsu":
+        # A twin that ranks the elements alike has the same roots, which makes the two easy to read.
+        ranks = [keys[node] for node in range(1, plan.n + 1)]
+        return Twins(learned, DSU(plan.n, priorities=ranks), allowed)
+    if kind == "lct":
+        valued = any(call.name == "path_max" for call in plan.calls)
+        forest = Stepped(RULES["lct-max"], plan.n) if valued else LinkCutTree(plan.n)
+        return Twins(learned, forest, allowed)
+    if rule is None:
+        raise _no_twin(checkpoint)
+    return Twins(learned, Stepped(rule, plan.n), allowed)
+
+
+def _learned(
+    checkpoint: Checkpoint, rule: Rule | None, plan: Plan, engine: str
+) -> NeuralDSU | NeuralLinkCutTree | NeuralStructure:
+    actions: Any = rule and rule.actions
+    options: dict[str, Any] = {"engine": engine, "device": "cpu", "actions": actions}
+    kind, given = kind_of(checkpoint), plan.priorities.given
+    if checkpoint.family == "paper" and kind == "lct":
+        return NeuralLinkCutTree.load(checkpoint, plan.n, seed=plan.priorities.seed, **options)
+    if kind != "dsu" or any(call.keys for call in plan.calls):
+        return NeuralStructure.load(checkpoint, plan.n, **options)
+    if len(given) and not (checkpoint.highest or actions):
+        options["priorities"] = plan.priorities.first(plan.n)
+    return NeuralDSU.load(checkpoint, plan.n, seed=plan.priorities.seed, **options)
+
+
+class _Recorded(MachineEngine):
+    """Stands in for a rule that is not at hand, by taking the steps that a trace holds."""
+
+    def __init__(self, trace: Trace, keys: Any) -> None:
+        assert trace.declaration is not None
+        super().__init__(trace.declaration, keys)
+        self._table = dict(step for operation in trace for step in operation.steps)
+
+    def policy(self) -> Policy:
+        return self._decide
+
+    def edits(self, window: Window) -> tuple[Edit, ...]:
+        return (self._table[window],) if window in self._table else ()
+
+    def _decide(self, window: Window) -> Edit:
+        if window not in self._table:
+            raise ValueError("the trace cannot be played again: record it from an empty structure")
+        return self._table[window]
+
+
+def _no_twin(checkpoint: Checkpoint) -> ValueError:
+    return ValueError(
+        f"{checkpoint.name} is a model of {checkpoint.structure}, which has no classical twin to "
+        "draw beside it: give --trace a trace of its rule with steps, or in Python pass "
+        "adapters.show a rule with a workload"
+    )

@@ -1,0 +1,115 @@
+"""One run of the study: a task, a model, a number of traces and a seed. Each is kept as a file."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+from random import Random
+from typing import Any
+from urllib.parse import quote
+
+from tqdm import tqdm
+
+from classical import Rule, RuleError
+from classical.atomic import replacing
+from classical.machine.listing import has_choices, list_edits, list_windows, listed_only
+from classical.machine.window import Window
+from neuralds.checkpoint import digest
+from neuralds.device import pick_device
+from neuralds.settings import Settings
+from neuralds.stepwise.examples import traced_steps, windows_met, workload_traces
+from neuralds.studies.learners import Learner
+
+FORMAT_VERSION = 1
+
+Result = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Protocol:
+    counts: tuple[int, ...] = (1, 5, 25, 75)  # of training traces
+    sequences: tuple[tuple[int, int], ...] = ((20, 50), (100, 50), (1000, 10))  # n, and how many
+    batches: int | None = None  # None for the stepwise family's own
+
+
+QUICK = Protocol((1, 25), ((20, 10), (100, 5), (1000, 1)), batches=200)
+
+
+class Task:
+    def __init__(self, rule: Rule, protocol: Protocol) -> None:
+        self.rule, self.name, self.listed = rule, rule.declaration.name, list_windows(rule)
+        if rule.workload is None or has_choices(list_edits(rule)):
+            raise RuleError(f"{self.name} needs a workload, and one right edit for each window")
+        self._protocol = protocol
+        self.identity = digest([rule.declaration.to_json(), [*self.listed.items()]])
+
+    @cached_property
+    def sequences(self) -> dict[int, list[set[Window]]]:
+        """The windows of each test sequence. All runs share them, and no training seed has them."""
+        found = {
+            n: [windows_met(self.rule, n, Random(f"test {n} {i}")) for i in range(count)]
+            for n, count in self._protocol.sequences
+        }
+        for window in sorted(set().union(*(met for runs in found.values() for met in runs))):
+            listed_only(self.rule, self.listed)(window)
+        return found
+
+    def measure(self, learner: Learner, count: int, seed: int, device: str) -> Result:
+        sequences = self.sequences
+        traced = traced_steps(self.rule, workload_traces(self.rule, seed, count))
+        settings = Settings(batches=self._protocol.batches)
+        edits = learner(
+            self.rule.declaration, traced, self.listed, seed, settings, pick_device(device)
+        )
+        wrong = {window for window, edit in self.listed.items() if edits.get(window) != edit}
+        return {
+            "windows": len(self.listed),
+            "traced": len(traced),
+            "wrong": len(wrong),
+            # Up to its first wrong step, a model meets the windows that the rule does.
+            "error_free": {
+                str(n): sum(map(wrong.isdisjoint, runs)) / len(runs)
+                for n, runs in sequences.items()
+            },
+        }
+
+
+def complete(
+    rules: Iterable[Rule],
+    learners: Mapping[str, Learner],
+    seeds: Iterable[int],
+    protocol: Protocol,
+    folder: Path,
+    *,
+    device: str,
+    progress: bool,
+) -> list[Result]:
+    """Every run's result, doing only those that `folder` does not hold yet."""
+    pick_device(device)
+    tasks = [Task(rule, protocol) for rule in rules]
+    (folder / "runs").mkdir(parents=True, exist_ok=True)
+    runs, results = list(product(seeds, tasks, learners, protocol.counts)), []
+    for seed, task, model, count in (bar := tqdm(runs, unit="run", disable=not progress)):
+        run = {"task": task.name, "model": model, "traces": count, "seed": seed}
+        bar.set_description("{task}, {model}, {traces} traces".format_map(run))
+        settings = {"version": FORMAT_VERSION, "rule": task.identity, "protocol": asdict(protocol)}
+        path = folder / "runs" / f"{quote(','.join(map(str, run.values())), safe=',')}.json"
+        if not path.exists():
+            result = run | task.measure(learners[model], count, seed, device) | settings
+            with replacing(path) as file:
+                file.write(json.dumps(result).encode())
+        results.append(_read(path, run | settings))
+    return results
+
+
+def _read(path: Path, expected: Result) -> Result:
+    try:
+        result: Result = json.loads(path.read_bytes())
+        same = all(result[key] == x for key, x in json.loads(json.dumps(expected)).items())
+    except (ValueError, KeyError, TypeError):
+        raise ValueError(f"{path} is not a run's result; delete it to do the run again") from None
+    if not same:
+        raise ValueError(f"{path} is of another rule or other settings; use another folder")
+    return result
