@@ -74,6 +74,18 @@ def run() -> Iterator[Row]:
     yield at_most(f"{work}: classical / one scipy MST", classical / scipy, 25, f"{classical:.1f} s")
     yield at_most(f"{work}: learned / classical", learned / classical, 1.2, f"{learned:.1f} s")
 
+    late = np.triu_indices(2000, 1)  # each node's edges are heavier than all among earlier ones
+    entries = {
+        "batch": (lambda mst: mst.add_edges(*late, late[1]), OnlineMST),
+        "singly": (
+            lambda mst: [*map(mst.add_edge, *(late[i].tolist() for i in (0, 1, 1)))],
+            OnlineMST,
+        ),
+    }
+    batch, one_by_one = race(entries, 3).values()
+    work = "a complete graph of 2,000 nodes, with weights max(i, j): `add_edges` / `add_edge`"
+    yield at_most(work, batch / one_by_one, 1, f"{batch:.2f} s, {one_by_one:.2f} s")
+
     rust, graph = rustworkx.PyGraph(), nx.MultiGraph()
     rust.extend_from_weighted_edge_list(triples)
     graph.add_weighted_edges_from(triples)

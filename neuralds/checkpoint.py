@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -47,26 +47,26 @@ class Certificate:
     kind: str = "rule"
 
 
-class _FrozenWeights(Mapping[str, NDArray[Any]]):
+class _FrozenWeights(dict[str, NDArray[Any]]):
     """A certificate is checked against the weights once, so from then on they cannot change."""
 
     def __init__(self, weights: Mapping[str, NDArray[Any]]) -> None:
-        self._arrays = {
-            name: np.frombuffer(array.tobytes(), array.dtype).reshape(array.shape)
+        super().__init__(
+            (name, np.frombuffer(array.tobytes(), array.dtype).reshape(array.shape))
             for name, array in weights.items()
-        }
+        )
 
-    def __getitem__(self, name: str) -> NDArray[Any]:
-        return self._arrays[name]
+    def _refuse(self, *_: Any, **__: Any) -> Any:
+        raise TypeError("certified weights are read-only: change a copy.deepcopy of them")
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._arrays)
-
-    def __len__(self) -> int:
-        return len(self._arrays)
+    __setitem__ = __delitem__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _FrozenWeights, (self._arrays,)
+        return _FrozenWeights, (dict(self),)
+
+    def __deepcopy__(self, memo: object) -> dict[str, NDArray[Any]]:
+        return {name: array.copy() for name, array in self.items()}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,7 +75,7 @@ class Checkpoint:
     structure: str
     config: dict[str, Any]
     training: dict[str, Any]
-    weights: Mapping[str, NDArray[Any]]
+    weights: dict[str, NDArray[Any]]
     declaration: Declaration | None = None
     certificate: Certificate | None = None
     trees: tuple[Line, ...] | None = None

@@ -20,7 +20,7 @@ from neuralds.paper.model import node_features
 from neuralds.paper.sequences import TraceDataset
 from neuralds.stepwise.examples import traced_steps
 from neuralds.stepwise.tokens import Tokens
-from neuralds.training import named
+from neuralds.training import listed_traces, named
 
 __all__ = ["operation_graphs", "window_graphs"]
 
@@ -52,7 +52,7 @@ def window_graphs(rule: str | Rule, traces: Iterable[Trace] | None = None) -> In
     rule = named(rule, RULES | STUDY_RULES)
     if has_choices(list_edits(rule)):
         raise ValueError(f"{rule.declaration.name} allows several edits, so it has no labels")
-    table = list_windows(rule) if traces is None else traced_steps(rule, traces)
+    table = list_windows(rule) if traces is None else traced_steps(rule, listed_traces(traces))
     tokens = Tokens(rule.declaration)
     inputs, labels = tokens.inputs(list(table)), tokens.labels(list(table.values()))
     graphs = []

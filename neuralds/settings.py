@@ -1,5 +1,6 @@
 """What training is told, in either family: its hyperparameters, and which traces to hold out."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from math import isfinite
@@ -28,9 +29,11 @@ class Settings:
             value = getattr(self, name)
             if value is not None and not (hasattr(value, "__index__") and 1 <= value <= limit):
                 raise ValueError(f"{name} must be at least 1 and at most {limit:,}, not {value!r}")
+            object.__setattr__(self, name, value and operator.index(value))  # numpy's are no JSON
         rate = self.learning_rate
         if rate is not None and not (rate > 0 and isfinite(rate)):
             raise ValueError(f"learning_rate must be above 0, not {rate!r}")
+        object.__setattr__(self, "learning_rate", rate and float(rate))
 
     def given(self, *names: str) -> dict[str, int | float]:
         """Those that are set, among these or among all."""

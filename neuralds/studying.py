@@ -10,7 +10,7 @@ from typing import Any
 from classical import Rule
 from classical.atomic import replacing
 from classical.rules import RULES, STUDY_RULES
-from neuralds.training import check_seed, named
+from neuralds.training import checked_seed, named
 
 TASKS = ("dsu", "lct", *STUDY_RULES)
 MODELS = ("pgn", "trees", "mlp")
@@ -34,9 +34,7 @@ def study(
     the folder already are not done again.
     """
     rules = [named(task, RULES | STUDY_RULES) for task in _each(tasks)]
-    seeds = list(range(1 if quick else 3) if seeds is None else dict.fromkeys(seeds))
-    for seed in seeds:
-        check_seed(seed)
+    seeds = _each(map(checked_seed, range(1 if quick else 3) if seeds is None else seeds))
     models, networks = _each(models), networks or {}
     if unknown := [model for model in models if model not in MODELS]:
         raise ValueError(f"unknown model {unknown[0]!r}; choose from {', '.join(MODELS)}")

@@ -1,5 +1,6 @@
 """Training a model of either family from a teacher, and discovering one with none."""
 
+import operator
 import os
 import shlex
 from collections.abc import Iterable, Mapping
@@ -47,10 +48,10 @@ def train(
     `training["same_pointers"]` says how well, and `training["explanation"]` why.
     """
     rule = named(structure, ALL_RULES)
-    check_seed(seed)
+    seed = checked_seed(seed)
     settings = Settings(width, layers, learning_rate, batch_size, epochs, batches)
     own = {
-        "paper": _given(variant=variant, epochs=epochs, processor=processor),
+        "paper": _given(variant=variant, epochs=settings.epochs, processor=processor),
         "stepwise": _given(network=network, batches=batches),
     }
     if family not in own:
@@ -76,7 +77,7 @@ def train(
         raise ValueError(
             f"{min(own['paper'])} belongs to the paper's family, not to the stepwise one"
         )
-    given_traces = None if traces is None else _listed(traces)
+    given_traces = None if traces is None else listed_traces(traces)
     options: dict[str, Any] = {"device": device, "seed": seed, "progress": progress}
     options |= {"settings": settings, "network": network}
     options["run_dir"] = None if run_dir is None else Path(run_dir)
@@ -124,7 +125,7 @@ def discover(
     JSON for each round.
     """
     rule = named(specification, SPECIFICATIONS)
-    check_seed(seed)
+    seed = checked_seed(seed)
     if not (rounds >= 1 and 8 <= n <= 100_000):
         raise ValueError(f"discovery needs rounds >= 1 and 8 <= n <= 100,000, not {rounds} and {n}")
     known = {} if known is None else known
@@ -136,7 +137,7 @@ def discover(
 
     checkpoint = discover_model(
         rule,
-        traces=None if traces is None else _listed(traces),
+        traces=None if traces is None else listed_traces(traces),
         known=known,
         rounds=rounds,
         n=n,
@@ -156,9 +157,10 @@ def named(structure: str | Rule, rules: Mapping[str, Rule]) -> Rule:
     return structure if isinstance(structure, Rule) else rules[structure]
 
 
-def check_seed(seed: int) -> None:
+def checked_seed(seed: int) -> int:
     if not 0 <= seed < 2**32:
         raise ValueError(f"seed must be from 0 to {2**32 - 1}, not {seed}")
+    return operator.index(seed)
 
 
 def _is_specification(rule: Rule) -> bool:
@@ -168,7 +170,7 @@ def _is_specification(rule: Rule) -> bool:
         return False
 
 
-def _listed(traces: Iterable[Trace]) -> list[Trace]:
+def listed_traces(traces: Iterable[Trace]) -> list[Trace]:
     if isinstance(traces, Trace):
         raise TypeError("traces must be a list of traces: put the one that you have in brackets")
     listed = list(traces)
@@ -176,7 +178,7 @@ def _listed(traces: Iterable[Trace]) -> list[Trace]:
         if not isinstance(trace, Trace):
             raise TypeError(f"traces must hold Trace objects, not {trace!r}: see Trace.load")
     if not any(map(len, listed)):
-        raise ValueError("the traces hold no operations to learn from")
+        raise ValueError("the traces hold no operations")
     return listed
 
 

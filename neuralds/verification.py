@@ -13,6 +13,7 @@ from neuralds.errors import VerificationError
 from neuralds.stepwise.engines import program_of
 from neuralds.stepwise.examples import check_invariant, traced_steps, workload_windows
 from neuralds.stepwise.program import Program
+from neuralds.training import listed_traces
 
 
 def verify(
@@ -77,7 +78,7 @@ def mistakes(
     from neuralds.stepwise.network import StepwisePGN
 
     allowed, declaration = list_edits(rule), rule.declaration
-    met = workload_windows(rule) if traces is None else traced_steps(rule, traces)
+    met = workload_windows(rule) if traces is None else traced_steps(rule, listed_traces(traces))
     found = []
     for window, edit in tabulate(StepwisePGN.restore(checkpoint), list(allowed)).items():
         if edit not in allowed[window]:

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from adapters.cli.options import Engine, ModelArgument, Ops, Seed, Size, Workload
-from classical import Trace
 
 
 def show(
@@ -39,7 +38,7 @@ def show(
     score = showing.show(
         model,
         output,
-        trace=None if trace is None else Trace.load(trace),
+        trace=trace,
         n=n,
         ops=ops,
         workload=workload,

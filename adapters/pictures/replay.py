@@ -1,5 +1,6 @@
 """A model and its classical twin on one sequence of operations, frame by frame."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -113,10 +114,19 @@ def replay(
         for name in dict.fromkeys(call.name for call in plan.calls):
             if name not in core.table or not core.knows(core.table[name]):
                 raise core.unlearned(name)
-    calls = (_stepwise_calls if checkpoint.declaration else _paper_calls)(checkpoint, pair, plan)
+    play = _stepwise_calls if checkpoint.declaration else _paper_calls
+    calls = list(play(checkpoint, pair, plan))
+    for call, recorded in zip(calls, trace or (), strict=False):
+        if call.expected != str(recorded.answer):
+            warnings.warn(
+                f"{call} answers {call.expected} here, and {recorded.answer} in the trace, which "
+                "is of another structure or lacks its values",
+                stacklevel=3,
+            )
+            break
     bits = checkpoint.declaration.bits if checkpoint.declaration else ()
     about = checkpoint.name, pair.learned.engine, checkpoint.certified
-    return Replay(*about, list(calls), bits, knows_steps=pair.allowed is not None)
+    return Replay(*about, calls, bits, knows_steps=pair.allowed is not None)
 
 
 def _paper_calls(checkpoint: Checkpoint, pair: Twins, plan: Plan) -> Iterator[Call]:

@@ -15,7 +15,7 @@ def show(
     output: str | os.PathLike[str],
     *,
     rule: Rule | None = None,
-    trace: Trace | None = None,
+    trace: Trace | str | os.PathLike[str] | None = None,
     n: int = 12,
     ops: int | None = None,
     workload: str = "random",
@@ -37,6 +37,8 @@ def show(
         raise ValueError("choose either a frame or the first wrong step")
     if trace is not None and (n, workload) != (12, "random"):
         raise ValueError("a trace brings its own elements and calls, so leave n and workload out")
+    if not (trace is None or isinstance(trace, Trace)):
+        trace = Trace.load(trace)
     checkpoint = Checkpoint.load(model).with_code(processor, network)
     played = replay(
         checkpoint,

@@ -40,7 +40,9 @@ class Twins(NamedTuple):
 
 
 def check_size(n: int, ops: int, remedy: str) -> None:
-    if n > MAX_ELEMENTS or not 0 < ops <= MAX_PAIRS:
+    if ops < 1:
+        raise ValueError("a picture needs at least one call")
+    if n > MAX_ELEMENTS or ops > MAX_PAIRS:
         raise ValueError(
             f"a picture holds at most {MAX_ELEMENTS} elements and {MAX_PAIRS} pairs or calls, "
             f"not {n:,} and {ops:,}; {remedy}"
@@ -51,7 +53,11 @@ def traced_plan(trace: Trace, seed: int, most: int | None) -> Plan:
     """`most` is how many of the trace's calls to take."""
     if not trace.fresh:
         raise ValueError("the trace began on a structure in use, so it cannot be played again")
-    check_size(trace.n, min(len(trace), most or len(trace)), "use a smaller trace, or --ops")
+    check_size(
+        trace.n,
+        len(trace) if most is None else min(len(trace), most),
+        "use a smaller trace, or --ops",
+    )
     calls = [Planned(x.name, x.arguments, tuple(keys)) for keys, x in trace.with_keys()]
     return Plan(trace.n, calls[:most], trace.link_priorities or Priorities(seed))
 

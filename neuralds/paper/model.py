@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -45,6 +45,11 @@ class Step(NamedTuple):
 class PGN(nn.Module):
     """Any row of Table 1. `processor` is a name, or a module with `forward(x, edge_index)`."""
 
+    def __new__(cls, variant: str = "pgn", *_: object, **__: object) -> PGN:
+        from neuralds.paper.node_gru import NodeGRU
+
+        return super().__new__(NodeGRU if variant == "node-gru" else cls)
+
     def __init__(
         self,
         variant: str = "pgn",
@@ -55,8 +60,6 @@ class PGN(nn.Module):
     ) -> None:
         super().__init__()
         self.variant, self.width = variant_named(variant), width
-        if self.variant.graph == "none":
-            raise ValueError("node-gru is no PGN: build it with new_model")
         self.encoder = nn.Linear(2 + width, width)  # f
         self.processor = _build_processor(processor, width)  # P
         self.decoder = nn.Linear(2 * width, 1)  # g
@@ -84,10 +87,10 @@ class PGN(nn.Module):
                 f"the processor of {checkpoint.name} is {name}, whose code a checkpoint does not "
                 "hold: in Python, pass such a module as processor="
             )
-        shape = Settings(width=config.get("width"), layers=config.get("layers"))
+        shape: dict[str, Any] = Settings(config.get("width"), config.get("layers")).given()
         # Initial weights are about to be replaced, so they must not use up random numbers.
         with torch.random.fork_rng(devices=[]), float32_by_default():
-            model = new_model(variant, name if processor is None else processor, shape)
+            model = cls(variant, name if processor is None else processor, **shape)
         model.load_checkpoint(checkpoint)
         return model.eval()
 
@@ -170,16 +173,6 @@ class PGN(nn.Module):
 def node_features(priorities: Tensor, pair: Tensor) -> Tensor:
     """[B, n] and [B, 2] -> [B, n, 2]: each node's priority, and whether it is u or v."""
     return torch.stack([priorities, torch.zeros_like(priorities).scatter_(1, pair, 1.0)], dim=-1)
-
-
-def new_model(variant: str, processor: str | nn.Module, settings: Settings) -> PGN:
-    if variant_named(variant).graph != "none":
-        return PGN(variant, processor, width=settings.width or WIDTH, layers=settings.layers or 1)
-    if processor != "mpnn" or settings.layers:
-        raise ValueError("node-gru passes no messages, so it takes no processor and no layers")
-    from neuralds.paper.node_gru import NodeGRU
-
-    return NodeGRU(settings.width or WIDTH // 2)
 
 
 def _build_processor(processor: str | nn.Module, width: int) -> nn.Module:

@@ -10,9 +10,13 @@ from neuralds.paper.variants import variant_named
 class NodeGRU(PGN):
     """A GRU updates each argument's state from the other's. The answer reads both, before that."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(
+        self, variant: str, processor: object = "mpnn", *, width: int = 16, layers: int = 1
+    ) -> None:
+        if processor != "mpnn" or layers != 1:
+            raise ValueError("node-gru passes no messages, so it takes no processor and no layers")
         nn.Module.__init__(self)
-        self.variant, self.guide, self.width = variant_named("node-gru"), None, width
+        self.variant, self.guide, self.width = variant_named(variant), None, width
         self.encoder = nn.Linear(2 * (1 + width), 2 * width)
         self.cell = nn.GRUCell(2 + width, width)
         self.decoder = nn.Linear(2 * width, 1)

@@ -21,7 +21,7 @@ from neuralds.device import pick_device
 from neuralds.errors import ModelError
 from neuralds.numerics import float32_by_default, seed_layers, seeded
 from neuralds.paper.losses import losses
-from neuralds.paper.model import PGN, new_model
+from neuralds.paper.model import PGN
 from neuralds.paper.run_state import STATE_FILE, RunState, saved_settings
 from neuralds.paper.scoring import pooled_f1
 from neuralds.paper.sequences import (
@@ -122,10 +122,10 @@ def train_paper(
         )
 
     with seeded(seed, target):
-        model = new_model(variant, processor, settings).to(target)
+        shape: dict[str, Any] = settings.given("width", "layers")
+        model = PGN(variant, processor, **shape).to(target)
         pool, validation, split = _data(structure, traces, recipe, seed, folder)
-        config: dict[str, Any] = {"variant": variant, "processor": _processor_name(processor)}
-        config |= settings.given("width", "layers")
+        config = {"variant": variant, "processor": _processor_name(processor), **shape}
         training: dict[str, Any] = {
             "seed": seed,
             **asdict(recipe),

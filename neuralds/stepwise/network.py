@@ -1,8 +1,10 @@
 """The stepwise Pointer Graph Network: one window in, one edit out."""
 
 from collections.abc import Callable, Sequence
+from math import prod
 from typing import Any, NamedTuple, cast
 
+import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
@@ -127,6 +129,18 @@ class StepwisePGN(nn.Module):
     def decide(self, windows: Sequence[Window]) -> list[Edit]:
         return self.tokens.edits(windows, self.infer(windows))
 
+    def fingerprint(self) -> list[float]:
+        """Some of its outputs on a fixed input. Other code with the same weights gives others."""
+        count, types = self.tokens.count, self.tokens.edge_types
+        shapes = (4, count, self.tokens.features), (4, count, types, count)
+        # Marks in a pattern that no version of a generator can change
+        features, edges = (
+            (torch.arange(prod(shape)) ** 2 % 31 % 7 == 1).view(shape).float() for shape in shapes
+        )
+        with torch.no_grad(), full_float32(), float32_by_default():
+            h = self.norm(self._embed(features, edges, torch.ones(4, count, dtype=torch.bool)))
+        return [float(x) for x in h.sum(1)[:, :8].flatten()]
+
     def arrays(self) -> dict[str, NDArray[Any]]:
         return {name: tensor.cpu().numpy().copy() for name, tensor in self.state_dict().items()}
 
@@ -151,6 +165,12 @@ class StepwisePGN(nn.Module):
             network.load_state_dict(state, assign=True)
         except (RuntimeError, TypeError, ValueError) as error:
             raise ValueError(f"the weights of {checkpoint.name} fit no network: {error}") from None
+        expected = checkpoint.training.get("fingerprint")
+        if expected and not np.allclose(network.eval().fingerprint(), expected, atol=0.01):
+            raise ValueError(
+                f"the network that was passed does not compute what {checkpoint.name} did when it "
+                "was trained: pass the same code, or train again"
+            )
         return network.eval()
 
 

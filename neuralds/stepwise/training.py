@@ -101,6 +101,8 @@ def fit_network(
     stages: list[dict[str, Any]] = []
     curve: list[dict[str, Any]] = []
     if run_dir is not None:
+        if any(run_dir.glob("state.*")):
+            raise ValueError(f"{run_dir} holds a run of the paper's family; name another folder")
         run_dir.mkdir(parents=True, exist_ok=True)
 
     def stage(name: str, table: Table, weights: torch.Tensor, rate: float) -> torch.Tensor:
@@ -154,6 +156,7 @@ def fit_network(
         "checked_windows": len(listed or traced),
         **({"held_out_windows": len(validation)} if validation else {}),
         "stages": stages,
+        **({"fingerprint": deepcopy(model).cpu().fingerprint()} if network else {}),
     }
     arrays = model.arrays()
     return Checkpoint(

@@ -35,6 +35,11 @@ class Noisy(MLP):
         return self.after(super().forward(features, edges, present))
 
 
+class Edited(Noisy):
+    def forward(self, features, edges, present):
+        return super().forward(features, edges.transpose(1, 3), present)
+
+
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -60,6 +65,8 @@ def test_a_network():
         with pytest.raises(ValueError, match=r"custom:Noisy.* network="):
             call("m")
         call("m", network=Noisy)
+    with pytest.raises(ValueError, match="does not compute what m did"):
+        NeuralDSU.load("m", engine="network", network=Edited)
     with pytest.raises(ValueError, match="fit no network"):
         verify("m", network=MLP)
     with pytest.raises(ValueError, match="has no custom processor"):
@@ -131,6 +138,12 @@ def test_hyperparameters_and_curves(run):
     paper = train("dsu", family="paper", epochs=1, width=8, learning_rate=0.1, batch_size=75)
     assert (paper.training["learning_rate"], paper.training["batch"]) == (0.1, 75)
     assert paper.weights["encoder.weight"].shape == (8, 10)
+    train("dsu", certify=False, **dict.fromkeys(["width", "batches", "seed"], np.int64(4))).save(
+        "m"
+    )
+    Path("run/state.safetensors").touch()
+    with pytest.raises(ValueError, match="holds a run of the paper's family"):
+        train("dsu", run_dir="run")
     for options in ({"width": 0}, {"layers": 65}, {"learning_rate": -1}, {"batches": 1.5}):
         with pytest.raises(ValueError, match=next(iter(options))):
             train("dsu", **options)

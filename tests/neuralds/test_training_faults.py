@@ -1,6 +1,6 @@
 """What a certificate must not hide, and settings of torch that must not matter."""
 
-from copy import copy
+from copy import copy, deepcopy
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,7 +25,9 @@ def test_certified_weights_cannot_be_changed_in_place():
         array[...] = 0
     with pytest.raises(TypeError):
         model.weights[name] = 0 * array
-    assert not replace(model, weights={**model.weights, name: 0 * array}).certified
+    assert not replace(model, weights=model.weights | {name: 0 * array}).certified
+    deepcopy(model.weights)[name][...] = 0
+    assert array.any()
 
 
 @pytest.mark.parametrize("name", ["dsu-paper", "lct-paper"])

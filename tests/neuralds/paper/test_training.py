@@ -1,3 +1,4 @@
+import dataclasses
 import json
 
 import numpy as np
@@ -10,7 +11,7 @@ from neuralds import ModelError, NeuralDSU
 from neuralds.checkpoint import Checkpoint
 from neuralds.paper import training
 from neuralds.paper.model import PGN, WIDTH
-from neuralds.paper.scoring import Score, score
+from neuralds.paper.scoring import score
 from neuralds.paper.sequences import TraceDataset, random_sequences
 from neuralds.paper.training import train_epoch, train_paper
 from neuralds.paper.variants import VARIANTS
@@ -53,9 +54,9 @@ def test_the_best_validation_decides_which_weights_are_kept(monkeypatch):
 
     def scripted(model, _):
         snapshots.append({name: x.numpy().copy() for name, x in model.state_dict().items()})
-        return Score(next(f1s), 0)
+        return next(f1s)
 
-    monkeypatch.setattr(training, "score", scripted)
+    monkeypatch.setattr(training, "pooled_f1", scripted)
     checkpoint = brief(epochs=15)
     assert checkpoint.training["best_epoch"] == 10
     assert [same_weights(checkpoint.weights, x) for x in snapshots] == [False, True, False]
@@ -165,7 +166,7 @@ def test_any_module_can_be_the_processor():
     trained = PGN.from_checkpoint(checkpoint, SumLayer()).processor.layer.linear.weight
     assert 0 < (trained - layer.linear.weight).abs().max() < 0.05
     with pytest.raises(ValueError, match="custom:SumLayer"):
-        PGN.from_checkpoint(checkpoint)
+        PGN.from_checkpoint(dataclasses.replace(checkpoint, code=None))
 
 
 def test_a_custom_run_saves_shared_weights_and_is_not_resumed(tmp_path):
