@@ -45,7 +45,7 @@ class Step(NamedTuple):
 class PGN(nn.Module):
     """Any row of Table 1. `processor` is a name, or a module with `forward(x, edge_index)`."""
 
-    def __new__(cls, variant: str = "pgn", *_: object, **__: object) -> PGN:
+    def __new__(cls, variant: str = "pgn", processor: object = "mpnn", *_: Any, **__: Any) -> PGN:
         from neuralds.paper.node_gru import NodeGRU
 
         return super().__new__(NodeGRU if variant == "node-gru" else cls)

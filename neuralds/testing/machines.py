@@ -1,6 +1,7 @@
 """Hypothesis state machines that hold a structure against the classical one."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, ClassVar, cast
 
 from hypothesis import settings
@@ -238,6 +239,19 @@ class _ForestMachine(_SetsMachine):
     def add_along_path(self, u: int, v: int, amount: float) -> None:
         self.pair.call("path_add", *self.path_ends(u, v), amount, answers=False)
 
+    @rule(first=PICK, step=st.sampled_from([1, -1]), amount=VALUES)
+    def build_a_path_then_ask(self, first: int, step: int, amount: float) -> None:
+        """Faults hide on paths of three or more, whose values single calls seldom all set."""
+        picks = [first + step * i for i in range(3)]
+        for u, v in pairwise(picks):
+            self.union(u, v)
+        for pick in picks if self.pair.offers("set_value") else ():
+            self.set_value(pick, amount + pick % 7 / 4)
+        ends = self.element(picks[0]), self.element(picks[-1])
+        if self.pair.offers("path_add"):
+            self.pair.call("path_add", *ends, amount or 1, answers=False)
+        self.ask_about(*ends)
+
     @_offered("link_many")
     @rule(picks=_PICKS)
     def link_many(self, picks: list[tuple[int, int]]) -> None:
@@ -259,7 +273,9 @@ class _ForestMachine(_SetsMachine):
 
     @rule(u=PICK, v=PICK)
     def ask_about_path(self, u: int, v: int) -> None:
-        ends = self.path_ends(u, v)
+        self.ask_about(*self.path_ends(u, v))
+
+    def ask_about(self, *ends: int | None) -> None:
         for name in filter(self.pair.offers, ["depth", "value", "subtree_size", "subtree_sum"]):
             self.pair.call(name, ends[0])
         for name in ("lca", "path", "path_sum", "path_min", "path_max", "path_fold"):

@@ -85,7 +85,8 @@ def test_a_trace_with_steps_stands_in_for_a_rule(run, half_taught):
 def test_a_users_trace(model, tmp_path):
     with (ds := DSU(5, priorities=[1, 5, 2, 4, 3])).trace() as trace:
         ds.union(0, 1), ds.union(2, 0), ds.find(2), ds.connected(4, 1)
-    with nullcontext() if model == "dsu" else pytest.warns(UserWarning, match="1 in the trace"):
+    differs = model == "dsu-discovered"  # it names the set by another member
+    with pytest.warns(UserWarning, match="1 in the trace") if differs else nullcontext():
         played = replay(model, trace=trace)
     assert [str(call) for call in played.calls][1:3] == ["union(2, 0)", "find(2)"]
     assert (played.first_wrong, played.first_wrong_step) == (None, None)
