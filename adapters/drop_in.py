@@ -10,15 +10,20 @@ from enum import Enum
 from importlib import import_module
 from typing import Any
 
+import numpy as np
+
 from classical import DSU, DisjointSets
+from classical.runtime.missing import is_missing
+from classical.runtime.numbering import grouped
 
 
 class _StandIn(Enum):
-    NONE = "None"  # both libraries take None as an element, and our structures do not
+    MISSING = "missing"
 
 
 def _key(x: Hashable) -> Hashable:
-    return _StandIn.NONE if x is None else x
+    """Both libraries take None and pandas' NA as elements. Our structures need a stand-in."""
+    return (_StandIn.MISSING, x) if is_missing(x) and not isinstance(x, float | np.floating) else x
 
 
 class _NamedSets:
@@ -61,10 +66,7 @@ class _NamedSets:
         return True
 
     def _sets(self) -> list[set[Any]]:
-        by_root: dict[Hashable, set[Hashable]] = {}
-        for x in self._ranks:
-            by_root.setdefault(self._ds.find(_key(x)), set()).add(x)
-        return list(by_root.values())
+        return grouped(self._ranks, [self._ds.find(_key(x)) for x in self._ranks])
 
 
 class DisjointSet(_NamedSets):

@@ -1,7 +1,6 @@
 """Kruskal's algorithm on the graphs of networkx and scipy."""
 
 import os
-import sys
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 
 import classical
 from classical import DisjointSets, EdgeList
+from classical.runtime.arrays import is_instance
 from classical.spanning import SpanningForest
 
 
@@ -29,17 +29,15 @@ def kruskal(
     >>> kruskal(nx.les_miserables_graph()).weight
     105
     """
-    # A graph of either library means that the library is loaded, so neither is imported here.
-    networkx, sparse = sys.modules.get("networkx"), sys.modules.get("scipy.sparse")
-    if networkx is not None and isinstance(graph, networkx.Graph):
+    if is_instance(graph, "networkx", "Graph"):
         graph = _from_networkx(graph, weight)
     elif weight != "weight":
         raise ValueError(f"weight={weight!r} names an attribute, which only networkx graphs have")
-    elif sparse is not None and sparse.issparse(graph):
+    elif is_instance(graph, "scipy.sparse", "sparray", "spmatrix"):
         graph = _from_sparse(graph)
     elif isinstance(graph, str | os.PathLike):
         raise TypeError(f"graph is the path {os.fspath(graph)!r}; pass read_graph(path) instead")
-    elif isinstance(graph, np.ndarray) and graph.shape == (len(graph),) * 2:
+    elif _is_square_array(graph):
         raise TypeError(
             "a square array may be a matrix or a list of edges; "
             "pass scipy.sparse.coo_array(graph) or graph.tolist()"
@@ -47,13 +45,16 @@ def kruskal(
     return classical.kruskal(graph, ds, maximum=maximum)
 
 
-def index_edges(
-    nodes: Iterable[Hashable], edges: Sequence[Sequence[Any]], weights: list[Any]
-) -> EdgeList:
-    """Edges that start with two of `nodes`, as arrays."""
+def _is_square_array(graph: Any) -> bool:
+    is_array = isinstance(graph, np.ndarray) or is_instance(graph, "torch", "Tensor")
+    return is_array and graph.shape == (len(graph),) * 2
+
+
+def index_ends(nodes: Iterable[Hashable], edges: Sequence[Sequence[Any]]) -> tuple[Any, Any]:
+    """For edges that start with two of `nodes`: the index of each first and each second node."""
     indices = {node: index for index, node in enumerate(nodes)}
-    u, v = ([indices[edge[end]] for edge in edges] for end in (0, 1))
-    return EdgeList(u, v, weights, nodes=list(indices))
+    u, v = (np.array([indices[edge[end]] for edge in edges], dtype=np.int64) for end in (0, 1))
+    return u, v
 
 
 def _from_networkx(graph: Any, weight: Hashable) -> EdgeList:
@@ -61,7 +62,8 @@ def _from_networkx(graph: Any, weight: Hashable) -> EdgeList:
     if weight not in ("weight", None) and edges and not any(weight in d for _, _, d in edges):
         known = list(dict.fromkeys(name for _, _, d in edges for name in d))
         raise ValueError(f"no edge has the attribute {weight!r}; they have {known}")
-    return index_edges(graph, edges, [d.get(weight, 1) for _, _, d in edges])
+    weights = [d.get(weight, 1) for _, _, d in edges]
+    return EdgeList(*index_ends(graph, edges), weights, nodes=list(graph))
 
 
 def _from_sparse(matrix: Any) -> EdgeList:

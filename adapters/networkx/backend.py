@@ -7,15 +7,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from decimal import Decimal
-from fractions import Fraction
+from numbers import Rational
 from typing import Any
 
 import networkx as nx
+import numpy as np
 
-from adapters.graphs import index_edges
-from classical import kruskal
+from adapters.graphs import index_ends
+from classical import EdgeList, kruskal
+from classical.runtime.numbering import grouped
 from neuralds import NeuralDSU
+
+_PLAIN_NUMBERS = {int, float, np.int64, np.float64}
 
 
 def convert_from_nx(graph: nx.Graph[Any], **_: object) -> nx.Graph[Any]:
@@ -36,6 +39,13 @@ def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | 
         return True
     algorithm = args[position] if len(args) > position else kwargs.get("algorithm", "kruskal")
     return True if algorithm == "kruskal" else "this backend runs Kruskal's algorithm only"
+
+
+def should_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | str:
+    """Asked under a priority list, but not when a call names this backend."""
+    if name == "node_connected_component":
+        return "networkx searches one component, and a union-find would read the whole graph"
+    return True
 
 
 def minimum_spanning_edges(
@@ -73,13 +83,9 @@ def maximum_spanning_tree(
 
 
 def connected_components(G: nx.Graph[Any]) -> Iterator[set[Any]]:
-    graph = index_edges(G, list(G.edges()), [1] * G.number_of_edges())
     ds = _load(len(G))
-    ds.union_many(graph.u, graph.v)
-    components: dict[int, set[Any]] = {}
-    for node, root in zip(G, ds.find_many(range(len(G))).tolist(), strict=True):
-        components.setdefault(root, set()).add(node)
-    yield from components.values()
+    ds.union_many(*index_ends(G, list(G.edges())))
+    yield from grouped(G, ds.find_many(range(len(G))).tolist())
 
 
 def number_connected_components(G: nx.Graph[Any]) -> int:
@@ -107,16 +113,31 @@ def _spanning_edges(
     G: Any, weight: str, keys: bool, data: bool, ignore_nan: bool, *, maximum: bool
 ) -> Iterator[tuple[Any, ...]]:
     edges = list(G.edges(keys=True, data=True) if G.is_multigraph() else G.edges(data=True))
-    if ignore_nan:
-        edges = [edge for edge in edges if (w := edge[-1].get(weight, 1)) == w]
     weights = [edge[-1].get(weight, 1) for edge in edges]
-    if {Fraction, Decimal} & set(map(type, weights)):  # only their order matters here
-        ranks = {w: rank for rank, w in enumerate(sorted({w for w in weights if w == w}))}
-        weights = [ranks.get(w, math.nan) for w in weights]
-    graph = index_edges(G, edges, weights)
+    is_plain = set(map(type, weights)) <= _PLAIN_NUMBERS
+    is_nan = [w != w for w in weights] if is_plain else list(map(_is_nan, weights))
+    if any(is_nan):
+        if not ignore_nan:
+            raise ValueError(f"the weight of edge {edges[is_nan.index(True)][:2]!r} is NaN")
+        edges = [edge for edge, skip in zip(edges, is_nan, strict=True) if not skip]
+        weights = [edge[-1].get(weight, 1) for edge in edges]
+    if not is_plain:  # only their order matters, and they may not fit a float
+        order = sorted(range(len(edges)), key=weights.__getitem__, reverse=maximum)
+        weights, maximum = np.argsort(order).tolist(), False
+    # The nodes go in as indices, since networkx allows some that our structures refuse.
+    graph = EdgeList(*index_ends(G, edges), weights, len(G))
     for position in kruskal(graph, _load(), maximum=maximum).chosen:
         u, v, *key, attributes = edges[position]
         yield (u, v, *(key if keys else ()), *((attributes,) if data else ()))
+
+
+def _is_nan(weight: Any) -> bool:
+    if isinstance(weight, Rational):  # which may be too large for `isnan`
+        return False
+    try:
+        return math.isnan(weight)
+    except TypeError:
+        raise ValueError(f"an edge's weight must be a number, not {weight!r}") from None
 
 
 def _spanning_tree(

@@ -12,7 +12,7 @@ from classical.runtime.core import Core
 from classical.runtime.elements import Elements
 from classical.runtime.engine import Engine
 from classical.runtime.operations import table
-from classical.runtime.set_calls import SET_ROWS, SetCalls, roots_of
+from classical.runtime.set_calls import SET_ROWS, SetCalls, pairs_to_unite, roots_of
 
 OPERATIONS = table(SET_ROWS)
 FIND, UNION, CONNECTED = OPERATIONS.values()
@@ -31,10 +31,12 @@ class UnionFindCalls(SetCalls):
             return self._core.ask(UNION, u, v) != 0
         return self._union_with_rings(self._core.node(u), self._core.node(v))
 
-    def union_many(self, us: Iterable[Any], vs: Iterable[Any]) -> NDArray[np.bool_]:
-        """`union` of each pair, in order."""
+    def union_many(
+        self, us: Iterable[Any], vs: Iterable[Any], *, add: bool = False
+    ) -> NDArray[np.bool_]:
+        """`union` of each pair, in order. With `add`, unknown elements are added first."""
         core = self._core
-        firsts, seconds = core.pairs(us, vs)
+        firsts, seconds = pairs_to_unite(core, us, vs, add)
         # After a large batch, building the rings again costs less than keeping them up.
         if self._rings is None or 16 * len(firsts) >= core.elements.count:
             return run_batch(core, UNION, firsts, seconds)

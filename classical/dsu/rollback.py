@@ -1,17 +1,22 @@
 """A union-find that can go back."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from secrets import randbits
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from classical.dsu.rings import Rings
+from classical.runtime.batches import run_batch
 from classical.runtime.block import Block
 from classical.runtime.core import Core
 from classical.runtime.elements import ElementSource, collect
 from classical.runtime.engine import Engine
 from classical.runtime.keys import Keys
+from classical.runtime.numbering import grouped
 from classical.runtime.operations import table
-from classical.runtime.set_calls import SET_ROWS
+from classical.runtime.set_calls import SET_ROWS, pairs_to_unite, roots_of
 from classical.runtime.structure import Structure
 
 OPERATIONS = table({**SET_ROWS, "undo": (0, "bool", (0, -1))})
@@ -96,6 +101,13 @@ class RollbackCalls(Structure):
         """Join the sets; True if they were apart. Of equal sizes, u's root stays the root."""
         return self._core.ask(UNION, u, v) != 0
 
+    def union_many(
+        self, us: Iterable[Any], vs: Iterable[Any], *, add: bool = False
+    ) -> NDArray[np.bool_]:
+        """`union` of each pair, in order. With `add`, unknown elements are added first."""
+        firsts, seconds = pairs_to_unite(self._core, us, vs, add)
+        return run_batch(self._core, UNION, firsts, seconds)
+
     def size(self, u: Hashable) -> int:
         """The number of elements in u's set."""
         node = self._core.node(u)
@@ -116,7 +128,7 @@ class RollbackCalls(Structure):
 
     def sets(self) -> list[set[Any]]:
         """Every set, in the order of their first elements."""
-        return [self.members(root) for root in dict.fromkeys(map(self.find, self))]
+        return grouped(self, roots_of(self._core).tolist())
 
     def snapshot(self) -> Hashable:
         """A token for the present sets. O(1)."""

@@ -2,6 +2,7 @@ cimport cython
 
 from classical.runtime.block cimport Block
 from classical.runtime.core cimport Core
+from classical.runtime.missing cimport is_missing
 from classical.runtime.native cimport small_integer
 from classical.runtime.values cimport Values, as_number
 

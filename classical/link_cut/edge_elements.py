@@ -12,10 +12,12 @@ from classical.protocols import ValuedForest
 from classical.runtime.block import Block
 from classical.runtime.column import Number
 from classical.runtime.guard import Guard
+from classical.runtime.missing import missing_error
 from classical.runtime.structure import core_of
 from classical.runtime.values import Values
 
 if not cython.compiled:
+    from classical.runtime.missing import is_missing
     from classical.runtime.native import small_integer
     from classical.runtime.values import as_number
 
@@ -75,8 +77,7 @@ class EdgeElements:
     def new_node(self, value: Number) -> int:
         element = len(self._ends)
         self.forest.add(element)
-        if element >= self._values.rows:
-            self._values.reserve(element + element // 4 + 8)
+        self._values.make_room(element)
         self.set_value(element, value)
         self._ends.append(None)
         return element
@@ -121,8 +122,6 @@ class EdgeElements:
 def checked_edge(u: Hashable, v: Hashable, w: Any) -> tuple[Any, Any, Number]:
     """Raise now for an edge that would fail later, when its first node has been added."""
     hash(u), hash(v)
-    if u is None or v is None:
-        raise ValueError("None cannot be a node")
-    if (isinstance(u, float) and u != u) or (isinstance(v, float) and v != v):
-        raise ValueError("NaN cannot be a node: it equals nothing, not even itself")
+    if is_missing(u) or is_missing(v):
+        raise missing_error(u if is_missing(u) else v, f"edge {(u, v)!r}")
     return u, v, as_number(w, "the weight of edge", (u, v))

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classical.link_cut.operations import OPERATIONS, no_path
+from classical.runtime.arrays import items_of
 from classical.runtime.column import Number
 from classical.runtime.core import Core
 from classical.runtime.elements import Elements
@@ -166,8 +167,7 @@ class ValueCalls(SetCalls):
         core, summaries = self._core, self._summaries()
         core.code(SET_VALUE)
         nodes = (core.elements.indices(us) + 1).tolist()
-        flat = isinstance(values, np.ndarray) and values.ndim == 1
-        listed = values.tolist() if flat else list(values)  # type: ignore[attr-defined]
+        listed = items_of(values) if getattr(values, "ndim", 1) == 1 else list(values)
         if len(nodes) != len(listed):
             raise ValueError(f"us has {len(nodes)} elements, but values has {len(listed)}")
         for i in range(len(nodes)):

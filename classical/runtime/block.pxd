@@ -12,3 +12,5 @@ cdef class Block:
     cpdef int reserve(self, Py_ssize_t rows) except -1
     cpdef Py_ssize_t rows_for(self, Py_ssize_t n) except -1
     cdef int _adopt(self, bytearray memory) except -1
+
+cpdef Py_ssize_t grown_rows(Py_ssize_t rows, Py_ssize_t n) except -1

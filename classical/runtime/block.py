@@ -28,12 +28,7 @@ class Block:
             self.rows = rows
 
     def rows_for(self, n: int) -> int:
-        """How many rows to grow to, for nil and n nodes.
-
-        At least a quarter more, so that adding takes amortised O(1), and memory stays within
-        1.25 times what is used.
-        """
-        return max(n + 1, self.rows + self.rows // 4 + 8)
+        return grown_rows(self.rows, n)
 
     def _adopt(self, memory: bytearray) -> None:
         self.words = words_in(memory)
@@ -48,3 +43,12 @@ class Block:
         rows, memory = state
         self._adopt(bytearray(memory))
         self.rows = rows
+
+
+def grown_rows(rows: int, n: int) -> int:
+    """How many rows to grow to from `rows`, to hold nil and n nodes.
+
+    At least a quarter more, so that adding takes amortised O(1), and memory stays within 1.25
+    times what is used.
+    """
+    return max(n + 1, rows + rows // 4 + 8)

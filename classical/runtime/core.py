@@ -12,6 +12,7 @@ import cython
 from classical.machine.window import Step
 from classical.runtime.elements import Elements, ElementSource, Indices
 from classical.runtime.engine import Engine
+from classical.runtime.numbering import number_pairs
 from classical.runtime.operations import Operation, Table
 from classical.trace import format as traces
 
@@ -149,6 +150,12 @@ class Core:
             raise ValueError(f"us has {len(firsts)} elements, but vs has {len(seconds)}")
         return firsts, seconds
 
+    def added_pairs(self, us: Iterable[Any], vs: Iterable[Any]) -> tuple[Indices, Indices]:
+        """`pairs`, after adding the unknown elements, row by row. A refused batch adds none."""
+        ids, firsts, seconds = number_pairs(us, vs)
+        places = self.add_all(ids)
+        return (firsts, seconds) if places is None else (places[firsts], places[seconds])
+
     def add(self, element: Hashable) -> None:
         held = self.hold()
         try:
@@ -158,17 +165,21 @@ class Core:
         finally:
             self.release(held)
 
-    def add_all(self, source: ElementSource) -> None:
+    def add_all(self, source: ElementSource) -> Indices | None:
+        """Add distinct elements, and return their indices; None if those are 0, 1, 2, ..."""
         new = collect(source)
         with self.engine.guard.lock:
             if not self.elements.count:
                 self._reserve(new.count)
                 self.elements = new
-                return
+                return None
         if new.count > new.dense or new.dense > self.elements.dense:
             for element in new:
                 self.engine.guard.let_ctrl_c_in()
                 self.add(element)
+        if new.count == new.dense <= self.elements.dense:
+            return None
+        return self.elements.indices(new)
 
     def _reserve(self, n: int) -> None:
         self._require_idle()  # growing would move the memory under a paused operation

@@ -1,6 +1,7 @@
 cimport cython
 
 from classical.runtime.hash_table cimport HashTable
+from classical.runtime.missing cimport is_missing
 from classical.runtime.native cimport check_signals, small_integer
 
 cdef const Py_ssize_t _LIMIT

@@ -14,9 +14,12 @@ import cython
 import numpy as np
 from numpy.typing import NDArray
 
+from classical.runtime.arrays import check_flat, items_of, unwrapped
 from classical.runtime.hash_table import HashTable
+from classical.runtime.missing import missing_error
 
 if not cython.compiled:
+    from classical.runtime.missing import is_missing
     from classical.runtime.native import check_signals, small_integer
 
 _LIMIT = 1_000_000_000
@@ -27,7 +30,6 @@ ElementSource = int | Iterable[Hashable]
 
 _INTEGERS = (int, np.integer)
 _NOT_NUMBERS = (bool, np.timedelta64)  # though they are subclasses of those
-_FLOATS = (float, np.floating)
 
 
 class Elements:
@@ -60,13 +62,12 @@ class Elements:
 
     def indices(self, elements: Iterable[Any]) -> Indices:
         """The indices of a batch's elements. This may be the very array that was passed in."""
+        elements = unwrapped(elements)
+        check_flat(elements)
         if isinstance(elements, np.ndarray):
-            elements = unmasked(elements)
-            if elements.ndim != 1:
-                raise ValueError(f"a batch has one dimension, but its shape is {elements.shape}")
             if elements.dtype.kind in "iu" and self._are_dense(elements):
                 return elements.astype(np.int64, copy=False)
-            elements = _items(elements)
+            elements = items_of(elements)
         return np.frombuffer(array("q", map(self._next_index, elements)), dtype=np.int64)
 
     def _next_index(self, element: object) -> int:
@@ -94,10 +95,8 @@ class Elements:
 
         All that may run the element's own Python comes first. What follows is one piece of C.
         """
-        if element is None:
-            raise ValueError("None cannot be an element: it stands for 'no parent'")
-        if isinstance(element, _FLOATS) and element != element:
-            raise ValueError("NaN cannot be an element: it equals nothing, not even itself")
+        if is_missing(element):
+            raise missing_error(element)
         code = hash(element)
         is_integer = isinstance(element, _INTEGERS) and not isinstance(element, _NOT_NUMBERS)
         is_int64 = bool(is_integer and -(2**63) <= element < 2**63)
@@ -130,24 +129,14 @@ def collect(source: Any) -> Elements:
         check_size(len(source[: MAX_ELEMENTS + 1]))
         if source.start == 0 and source.step == 1:
             return Elements(len(source))
-    elements = Elements()
-    for element in _items(source) if isinstance(source, np.ndarray) else source:
+    elements, source = Elements(), unwrapped(source)
+    items = items_of(source) if isinstance(source, np.ndarray) else source
+    for position, element in enumerate(items):
         check_signals()
+        if is_missing(element):
+            raise missing_error(element, f"elements[{position}]")
         elements.add(element, _LIMIT)
     return elements
-
-
-def unmasked(values: Any) -> NDArray[Any]:
-    """A plain array. A mask would hide entries from the checks, but not from the kernels."""
-    if isinstance(values, np.ndarray) and np.any(getattr(values, "mask", False)):
-        raise ValueError("the array has masked entries; drop or fill them first")
-    return np.asarray(values)
-
-
-def _items(elements: NDArray[Any]) -> list[Any]:
-    # tolist() is quicker, but turns fine-grained times into integers.
-    items: list[Any] = list(elements) if elements.dtype.kind in "mM" else elements.tolist()
-    return items
 
 
 def check_size(n: int) -> None:

@@ -2,7 +2,6 @@ cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 
 from classical.runtime.block cimport Block
-from classical.runtime.native cimport check_signals, integers_in
 
 cdef const uint64_t _GOLDEN_RATIO, _LOW_HALF
 
@@ -15,7 +14,5 @@ cdef class HashTable:
     cpdef int add(self, item, Py_ssize_t code) except -1
     cdef int _double(self) except -1
 
-@cython.locals(table=HashTable)
-cpdef tuple numbered(list items)
 cdef uint32_t _tag_of(uint64_t code) noexcept
 cdef int _insert(Block slots, uint32_t tag, uint32_t place) except -1

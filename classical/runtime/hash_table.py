@@ -6,14 +6,7 @@ storing in a dict runs the element's `__hash__` again, at a moment when no Pytho
 
 from typing import Any
 
-import cython
-import numpy as np
-from numpy.typing import NDArray
-
 from classical.runtime.block import Block
-
-if not cython.compiled:
-    from classical.runtime.native import check_signals, integers_in
 
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15
 _LOW_HALF = 0xFFFFFFFF
@@ -65,22 +58,6 @@ class HashTable:
     def __setstate__(self, state: tuple[list[Any]]) -> None:
         for item in state[0]:  # another process has other hashes
             self.add(item, hash(item))
-
-
-def numbered(items: list[Any]) -> tuple[list[Any], NDArray[np.int64]]:
-    """The distinct items in order of first sight, and each item's index among those."""
-    table, indices = HashTable(), np.empty(len(items), dtype=np.int64)
-    out = integers_in(indices)
-    for i in range(len(indices)):
-        check_signals()
-        item = items[i]
-        code = hash(item)
-        place = table.find(item, code)
-        if not place:
-            table.add(item, code)
-            place = len(table.items)
-        out[i] = place - 1
-    return table.items, indices
 
 
 def _tag_of(code: int) -> int:

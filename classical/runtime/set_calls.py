@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from classical.runtime.batches import run_batch
 from classical.runtime.core import Core
 from classical.runtime.elements import Indices
+from classical.runtime.numbering import grouped
 from classical.runtime.operations import table
 from classical.runtime.structure import PointerStructure
 
@@ -45,9 +46,11 @@ class SetCalls(PointerStructure):
             return self._core.ask(_CONNECTED, u, v) != 0
         return bool(self.connected_many([u], [v])[0])
 
-    def union_many(self, us: Iterable[Any], vs: Iterable[Any]) -> NDArray[np.bool_]:
-        """`union` of each pair, in order."""
-        firsts, seconds = self._core.pairs(us, vs)
+    def union_many(
+        self, us: Iterable[Any], vs: Iterable[Any], *, add: bool = False
+    ) -> NDArray[np.bool_]:
+        """`union` of each pair, in order. With `add`, unknown elements are added first."""
+        firsts, seconds = pairs_to_unite(self._core, us, vs, add)
         return run_batch(self._core, _UNION, firsts, seconds)
 
     def find_many(self, us: Iterable[Any]) -> NDArray[Any]:
@@ -67,10 +70,16 @@ class SetCalls(PointerStructure):
 
     def sets(self) -> list[set[Any]]:
         """Every set, in the order of their first elements. One `find` an element."""
-        groups: dict[int, set[Any]] = {}
-        for root, element in zip(roots_of(self._core).tolist(), self, strict=False):
-            groups.setdefault(root, set()).add(element)
-        return list(groups.values())
+        return grouped(self, roots_of(self._core).tolist())
+
+
+def pairs_to_unite(
+    core: Core, us: Iterable[Any], vs: Iterable[Any], add: bool
+) -> tuple[Indices, Indices]:
+    if not add:
+        return core.pairs(us, vs)
+    core.code(_UNION)  # so that a model without it is refused before anything is added
+    return core.added_pairs(us, vs)
 
 
 def roots_of(core: Core, indices: Indices | None = None) -> Indices:

@@ -10,6 +10,7 @@ cdef class Values(Keys):
 
     cpdef bint below(self, Py_ssize_t a, Py_ssize_t b) except -1
     cpdef int reserve(self, Py_ssize_t rows) except -1
+    cpdef int make_room(self, Py_ssize_t node) except -1
     cpdef get(self, Py_ssize_t node)
     cpdef int set(self, Py_ssize_t node, value) except -1
     cpdef int narrow_in_time(self) except -1

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from classical.runtime.block import grown_rows
 from classical.runtime.column import OBJECTS, Column, Number
 from classical.runtime.keys import Keys
 from classical.runtime.reach import Reach
@@ -41,6 +42,11 @@ class Values(Keys):
         if self.column is not None:
             self.column.reserve(rows)
         self.rows = max(self.rows, rows)
+
+    def make_room(self, node: int) -> None:
+        """Grow until there is a row for this node."""
+        if node >= self.rows:
+            self.reserve(grown_rows(self.rows, node))
 
     def get(self, node: int) -> Any:
         return 0 if self.column is None else self.column.load(node)

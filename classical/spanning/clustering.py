@@ -9,7 +9,11 @@ from numpy.typing import NDArray
 
 from classical.dsu import DSU
 from classical.protocols import DisjointSets
-from classical.spanning.edge_list import Edge, EdgeList, as_edge_list, edges_at, names_of
+from classical.runtime.arrays import is_instance, unwrapped
+from classical.runtime.elements import Indices
+from classical.runtime.numbering import grouped, renumber
+from classical.spanning.edge_list import Edge, EdgeList, edges_at, names_of
+from classical.spanning.edge_rows import as_edge_list
 from classical.spanning.indexed import IndexedSets
 from classical.spanning.minimum_forest import stable_order
 
@@ -19,14 +23,16 @@ def connected_components(
 ) -> list[set[Any]]:
     """The components, in the order of their first nodes. Edges need no weights."""
     graph = as_edge_list(graph, weighted=False)
+    return grouped(graph.nodes or range(graph.n), component_numbers(graph, ds).tolist())
+
+
+def component_numbers(graph: EdgeList, ds: DisjointSets | None) -> Indices:
+    """Each node's component, numbered from 0 in the order of their first nodes."""
     sets = IndexedSets(graph, ds)
     sets.union_many(graph.u, graph.v)
-    components: dict[int, set[Any]] = {}
-    for node, label in zip(
-        names_of(graph, np.arange(graph.n)), sets.labels().tolist(), strict=True
-    ):
-        components.setdefault(label, set()).add(node)
-    return list(components.values())
+    numbers = sets.labels() + 1  # a wrong model may answer nil, which is -1
+    renumber(numbers)
+    return numbers
 
 
 def single_linkage(
@@ -36,7 +42,8 @@ def single_linkage(
 
     Nodes named 0..n-1 keep their numbers; others are numbered in the graph's order.
     """
-    graph = _complete_graph(graph) if isinstance(graph, np.ndarray) else as_edge_list(graph)
+    is_array = isinstance(graph, np.ndarray) or is_instance(graph, "torch", "Tensor")
+    graph = _complete_graph(unwrapped(graph)) if is_array else as_edge_list(graph)
     ds = DSU() if ds is None else ds
     sets = IndexedSets(graph, ds)
     names = names_of(graph, np.arange(graph.n))

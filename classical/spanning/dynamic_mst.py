@@ -9,7 +9,8 @@ from classical.protocols import ValuedForest
 from classical.runtime.column import Number
 from classical.runtime.values import Values, as_number
 from classical.spanning.adjacency import FOREST, SPARE, Adjacency
-from classical.spanning.edge_list import Edge, EdgeList, as_edge_list
+from classical.spanning.edge_list import Edge, EdgeList
+from classical.spanning.edge_rows import as_edge_list
 from classical.spanning.exact_sum import ExactSum
 from classical.spanning.minimum_forest import stable_order
 
@@ -167,8 +168,7 @@ class DynamicMST:
         link = _Link(edge[0], edge[1], edge[2], a, b)
         link.slot = self._unused_slots.pop() if self._unused_slots else len(self._by_slot)
         self._adjacency.reserve(max(a, b), link.slot)
-        if link.slot >= self._weights.rows:
-            self._weights.reserve(link.slot + link.slot // 4 + 8)
+        self._weights.make_room(link.slot)
         self._by_slot[link.slot : link.slot + 1] = [link]
         self._links[number] = link
         self._weigh(link, link.w)

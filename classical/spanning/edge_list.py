@@ -1,14 +1,16 @@
 """A weighted undirected graph as three arrays."""
 
 import operator
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from classical.runtime.arrays import items_of, object_array, unwrapped
 from classical.runtime.column import Number
-from classical.runtime.elements import check_size, unmasked
+from classical.runtime.elements import check_size
+from classical.runtime.missing import first_missing, missing_error
 from classical.runtime.values import as_number
 
 Edge = tuple[Any, Any, Number]
@@ -99,67 +101,25 @@ def _nodes_needed(graph: EdgeList) -> int:
     return int(max(graph.u.max(initial=-1), graph.v.max(initial=-1))) + 1
 
 
-def as_edge_list(
-    graph: EdgeList | Iterable[Sequence[Any]],
-    *,
-    weighted: bool = True,
-    missing_weight: int | None = None,
-) -> EdgeList:
-    """Number the nodes of `(u, v, w)` triples in order of first sight.
-
-    Pairs will do if weights are not wanted, or if there is a `missing_weight` to give them.
-    """
-    if isinstance(graph, EdgeList):
-        return graph
-    # A networkx graph iterates over nodes and a sparse matrix over rows: both can look like edges.
-    if hasattr(graph, "nodes") or hasattr(graph, "tocoo"):
-        raise TypeError(
-            'pass edges, such as graph.edges(data="weight"); adapters.kruskal takes whole graphs '
-            "and matrices"
-        )
-    index: dict[Any, int] = {}
-    us, vs, ws = [], [], []
-    for edge in graph:
-        try:
-            if isinstance(edge, str | bytes):
-                raise TypeError
-            if missing_weight is not None and len(edge) == 2:
-                edge = (*edge, missing_weight)
-            u, v, w = edge if weighted else (*edge[:2], 0)
-        except (TypeError, ValueError):
-            raise ValueError(f"an edge is a triple (u, v, weight), not {edge!r}") from None
-        us.append(index.setdefault(u, len(index)))
-        vs.append(index.setdefault(v, len(index)))
-        ws.append(w)
-    return EdgeList(us, vs, ws, nodes=list(index))
-
-
 def _as_array(weights: Any) -> NDArray[Any]:
-    # numpy would round a list of large integers and floats.
-    if isinstance(weights, list | tuple):
-        return np.fromiter(weights, dtype=object, count=len(weights))
-    return unmasked(weights)
+    weights = unwrapped(weights)
+    return object_array(weights) if isinstance(weights, list | tuple) else np.asarray(weights)
 
 
 def _indices(name: str, values: ArrayLike) -> NDArray[np.int64]:
-    indices = unmasked(values)
+    indices = np.asarray(unwrapped(values))
     if indices.ndim != 1 or (indices.size and indices.dtype.kind not in "iu"):
         raise ValueError(f"{name} must be a flat array of integer indices; names go in `nodes`")
     return indices.astype(np.int64, copy=False)
 
 
-def check_names(nodes: set[Any]) -> None:
-    if None in nodes:
-        raise ValueError("None cannot be a node")
-
-
 def _names(nodes: Sequence[Hashable] | NDArray[Any]) -> Sequence[Any]:
     if isinstance(nodes, range):
         return nodes
-    names = nodes.tolist() if isinstance(nodes, np.ndarray) else list(nodes)
-    distinct = set(names)
-    check_names(distinct)
-    if len(distinct) != len(names):
+    names = items_of(nodes)
+    if (missing := first_missing(names)) >= 0:
+        raise missing_error(names[missing], f"nodes[{missing}]")
+    if len(set(names)) != len(names):
         seen: set[Hashable] = set()
         for name in names:
             if name in seen:

@@ -30,10 +30,7 @@ class IndexedSets:
         self._root_numbers: dict[Any, int] = {}
         self._core = core = core_of(ds) if isinstance(ds, SetCalls) else None
         if core is not None:
-            was_empty = not core.elements.count
-            core.add_all(names)
-            if not was_empty and not (names == range(graph.n) and core.elements.dense >= graph.n):
-                self._places = core.elements.indices(names)
+            self._places = core.add_all(names)
         else:
             for name in names:
                 ds.add(name)

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from classical.protocols import DisjointSets
 from classical.runtime.column import Number
-from classical.spanning.edge_list import Edge, EdgeList, as_edge_list, edges_at
+from classical.spanning.edge_list import Edge, EdgeList, edges_at
+from classical.spanning.edge_rows import as_edge_list
 from classical.spanning.exact_sum import ExactSum
 from classical.spanning.indexed import IndexedSets
 

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from classical.link_cut.edge_elements import EdgeElements, checked_edge
 from classical.protocols import ValuedForest
+from classical.runtime.arrays import items_of, unwrapped
 from classical.runtime.column import Number
-from classical.runtime.hash_table import numbered
+from classical.runtime.numbering import number_pairs
 from classical.spanning.edge_list import Edge, EdgeList, edges_at
 from classical.spanning.exact_sum import ExactSum
 from classical.spanning.minimum_forest import stable_order
@@ -73,16 +74,13 @@ class OnlineMST:
 
         They go in lightest first. The weight comes out the same, and none displaces another.
         """
-        columns: list[Any] = [
-            x.tolist() if isinstance(x, np.ndarray) else list(x) for x in (us, vs)
-        ]
-        columns.append(ws if isinstance(ws, np.ndarray) else list(ws))
-        if len({len(column) for column in columns}) > 1:
-            raise ValueError(f"us, vs and ws differ in length: {[len(x) for x in columns]}")
-        ends = columns[0] * 2
-        ends[::2], ends[1::2] = columns[0], columns[1]
-        nodes, indices = numbered(ends)
-        graph = EdgeList(indices[::2], indices[1::2], columns[2], nodes=nodes)
+        nodes, firsts, seconds = number_pairs(us, vs)
+        ws = unwrapped(ws)
+        weights = ws if isinstance(ws, np.ndarray) else list(ws)
+        if len(weights) != len(firsts):
+            raise ValueError(f"us and ws differ in length: {len(firsts)} and {len(weights)}")
+        nodes = items_of(nodes)
+        graph = EdgeList(firsts, seconds, weights, nodes=nodes)
         with self._parts.guard:
             elements = np.array(list(map(self._parts.element_of, nodes)), dtype=np.int64)
             heaviest = max([edge[2] for edge in self._edges.values()], default=-math.inf)

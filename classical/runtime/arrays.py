@@ -1,0 +1,71 @@
+"""The arrays of torch, Arrow and pandas, turned into numpy arrays or lists.
+
+Iterating over them would be slow, and would give tensors or Arrow scalars, which do not equal the
+numbers and strings that they hold.
+"""
+
+import sys
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def is_instance(value: object, library: str, *classes: str) -> bool:
+    """`isinstance` that imports nothing: if the library is not loaded, the value is not its."""
+    module = sys.modules.get(library)
+    return any(isinstance(value, getattr(module, name, ())) for name in classes)
+
+
+def is_arrow(values: object) -> bool:
+    return is_instance(values, "pyarrow", "Array", "ChunkedArray")
+
+
+def is_pandas(values: object) -> bool:
+    return is_instance(values, "pandas", "Series", "Index") or is_instance(
+        values, "pandas.api.extensions", "ExtensionArray"
+    )
+
+
+def unwrapped(values: Any) -> Any:
+    """A numpy array or a list for the arrays of those libraries; anything else as it is."""
+    if type(values) in (list, tuple, range):
+        return values
+    if isinstance(values, np.ndarray):
+        # A mask would hide entries from the checks, but not from the kernels.
+        if np.any(mask := getattr(values, "mask", False)):
+            first = int(np.argmax(mask))
+            raise ValueError(f"the array has masked entries, from {first} on; drop or fill them")
+        return np.asarray(values)
+    if is_instance(values, "torch", "Tensor"):
+        return values.numpy(force=True)
+    if is_arrow(values):
+        types = sys.modules["pyarrow"].types
+        numeric = types.is_integer(values.type) or types.is_floating(values.type)
+        return np.asarray(values) if numeric and not values.null_count else values.to_pylist()
+    if is_pandas(values):
+        # Integers with a missing one among them would come out as floats.
+        if values.dtype.kind in "iuf" and not np.asarray(values.isna()).any():
+            return np.asarray(values)
+        return values.tolist()
+    return values
+
+
+def items_of(values: Any) -> list[Any]:
+    """The entries of an array or of any iterable, as Python's own objects where those are equal."""
+    values = unwrapped(values)
+    # tolist() is quicker, but it turns fine-grained times into integers.
+    if isinstance(values, np.ndarray) and values.dtype.kind not in "mM" and values.ndim:
+        items: list[Any] = values.tolist()
+        return items
+    return list(values)
+
+
+def check_flat(values: Any) -> None:
+    if getattr(values, "ndim", 1) != 1:
+        raise ValueError(f"a batch has one dimension, but its shape is {tuple(values.shape)}")
+
+
+def object_array(items: Any) -> NDArray[Any]:
+    """`np.array` would make rows of tuples, and round large integers beside floats."""
+    return np.fromiter(items, dtype=object, count=len(items))
