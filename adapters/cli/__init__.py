@@ -1,5 +1,6 @@
 """The `neuralds` command: one file for each verb."""
 
+import io
 import sys
 import warnings
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from adapters.cli import (
+    components,
     demo,
     discover,
     evaluate,
@@ -59,6 +61,7 @@ def _options(
 for verb in (
     demo.demo,
     mst.mst,
+    components.components,
     trace.trace,
     train.train,
     discover.discover,
@@ -74,16 +77,22 @@ for verb in (
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Exit with 1 when a model is wrong, and with 2 on bad input."""
+    if isinstance(
+        sys.stdout, io.TextIOWrapper
+    ):  # a file's name may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: typer.echo(f"warning: {message}", err=True)
         try:
             app(arguments, prog_name="neuralds")
         except (ModelError, VerificationError) as error:
             _fail(error, 1)
-        except (ValueError, OSError, ImportError, NotImplementedError, MemoryError) as error:
+        except (ValueError, OSError, ImportError, NotImplementedError) as error:
             _fail(error, 2)
+        except MemoryError as error:
+            _fail(f"out of memory. {error}".strip(), 2)
 
 
-def _fail(error: Exception, status: int) -> NoReturn:
+def _fail(error: Exception | str, status: int) -> NoReturn:
     typer.echo(f"error: {error}", err=True)
     sys.exit(status)

@@ -2,17 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from adapters.cli.graph_options import Learned
+from adapters.cli.side_by_side import CLASSICAL, Figures, as_text, combined, described
 from classical import DSU, DisjointSets, EdgeList, kruskal
 from classical.spanning import SpanningForest
-
-if TYPE_CHECKING:
-    from neuralds import NeuralDSU, NeuralLinkCutTree
-
-Figures = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -24,7 +20,7 @@ class Outcome:
 
 def compare(
     graph: EdgeList,
-    learned: "NeuralDSU | NeuralLinkCutTree | None",
+    learned: "Learned | None",
     *,
     classical: bool,
     maximum: bool,
@@ -37,7 +33,7 @@ def compare(
         exact, figures = _run(graph, DSU(), maximum)
         if classical:
             forests["classical"] = exact
-            sides["classical"] = {"model": "DSU", "engine": "hand-written", **figures}
+            sides["classical"] = {**CLASSICAL, **figures}
     wrong = False
     if learned is not None:
         forest, figures = _run(graph, learned, maximum)
@@ -45,20 +41,15 @@ def compare(
             figures |= _faults(graph, forest, exact)
             wrong = not np.array_equal(forest.chosen, exact.chosen)
         forests["neural"] = forest
-        names = {"model": learned.model_name, "engine": learned.engine}
-        sides["neural"] = {**names, "certified": learned.certified, **figures}
+        sides["neural"] = {**described(learned), **figures}
 
-    first, last = "classical" if classical else "neural", list(sides)[-1]
     report = {
         "maximum": maximum,
         "nodes": graph.n,
         "input_edges": len(graph),
-        **{name: sides[first][name] for name in ("components", "edges", "weight")},
-        **{name: sides[last][name] for name in ("model", "engine")},
-        **({"agree": not wrong} if len(sides) == 2 else {}),
-        **sides,
+        **combined(sides, ("components", "edges", "weight"), wrong),
     }
-    return Outcome(forests[first], report, wrong)
+    return Outcome(forests["classical" if classical else "neural"], report, wrong)
 
 
 def _run(graph: EdgeList, ds: DisjointSets, maximum: bool) -> tuple[SpanningForest, Figures]:
@@ -85,40 +76,19 @@ def _faults(graph: EdgeList, learned: SpanningForest, exact: SpanningForest) -> 
     }
 
 
-def as_text(report: Figures) -> str:
-    goal = "maximum" if report["maximum"] else "minimum"
-    sides = [side for side in ("classical", "neural") if side in report]
-    table = [["", *sides]]
-    for row in ("model", "engine", "edges", "components", "weight"):
-        table.append([row, *(_cell(row, report[side][row]) for side in sides)])
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    lines = [
-        f"{report['file']}: {report['nodes']:,} nodes, {report['input_edges']:,} edges; "
-        f"{goal} spanning forest",
-        "",
-    ]
-    for label, *cells in table:
-        padded = (cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=True))
-        lines.append("   ".join([label.ljust(widths[0]), *padded]))
-    if verdict := _verdict(report.get("neural", {})):
-        lines += ["", verdict]
-    return "\n".join(lines)
-
-
-def _cell(row: str, value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.15g}"
-    return f"{value:,}" if row in ("edges", "components") else str(value)
+def report_text(report: Figures) -> str:
+    task = f"{'maximum' if report['maximum'] else 'minimum'} spanning forest"
+    rows = "edges", "components", "weight"
+    return as_text(report, task, rows, _verdict(report.get("neural", {})))
 
 
 def _verdict(neural: Figures) -> str:
     if "cycles" not in neural:
         return ""
-    approximate = "" if neural["certified"] else f"The model {neural['model']} is not certified. "
     if not neural["cycles"] and not neural["missed"]:
-        return f"{approximate}The learned and the classical structure agree, edge for edge."
+        return "The learned and the classical structure agree, edge for edge."
     return (
-        f"{approximate}The learned structure DISAGREES with the classical one:\n"
+        "The learned structure DISAGREES with the classical one:\n"
         f"  edges accepted that close a cycle: {neural['cycles']:,}\n"
         f"  edges of the right forest missed:  {neural['missed']:,}"
     )

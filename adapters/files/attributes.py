@@ -1,4 +1,4 @@
-"""Edges with named attributes, as GraphML, GML and networkx's edge lists hold them."""
+"""Edges with named attributes, as the formats that are not tables hold them."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from adapters.files.guessing.weights import choose_weights, default_to_one, parse_weights
+from adapters.files.guessing.columns import choose_weights
+from adapters.files.guessing.numbers import default_to_one, parse_weights
 from adapters.files.nodes import index_names
 from adapters.files.rows import Column, as_texts, shown
 from adapters.files.source import Source
@@ -15,7 +16,7 @@ from classical import EdgeList
 
 @dataclass
 class Node:
-    line: int
+    line: int  # 0 where the parser does not tell
     id: str
     name: str
 
@@ -38,7 +39,7 @@ def build_edge_list(source: Source, nodes: list[Node], edges: list[Edge]) -> Edg
         for end in (edge.source, edge.target):
             if end not in indices:
                 raise source.error(edge.line, f"the edge's node {shown(end)} is not declared")
-    _, names = index_names(_column(source, [(node.line, node.name) for node in nodes]))
+    _, names = index_names(text_column(source, [(node.line, node.name) for node in nodes]))
     u = np.array([indices[edge.source] for edge in edges], dtype=np.int64)
     v = np.array([indices[edge.target] for edge in edges], dtype=np.int64)
     return EdgeList(u, v, attribute_weights(source, edges), len(nodes), nodes=names)
@@ -47,7 +48,7 @@ def build_edge_list(source: Source, nodes: list[Node], edges: list[Edge]) -> Edg
 def attribute_weights(source: Source, edges: list[Edge]) -> NDArray[Any]:
     names = dict.fromkeys(name for edge in edges for name in edge.attributes)
     columns = [
-        (name, _column(source, [edge.attributes.get(name, (edge.line, "")) for edge in edges]))
+        (name, text_column(source, [edge.attributes.get(name, (edge.line, "")) for edge in edges]))
         for name in names
     ]
     chosen = choose_weights(source, None, columns, "edge attribute") if edges else None
@@ -58,6 +59,6 @@ def attribute_weights(source: Source, edges: list[Edge]) -> NDArray[Any]:
     return parse_weights(None, len(edges))
 
 
-def _column(source: Source, cells: list[tuple[int, str]]) -> Column:
+def text_column(source: Source, cells: list[tuple[int, str]]) -> Column:
     lines = np.array([line for line, _ in cells], dtype=np.int64)
     return Column(source, as_texts([text for _, text in cells]), lines)

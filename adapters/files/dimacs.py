@@ -1,9 +1,9 @@
 """DIMACS: comment lines `c`, one problem line `p KIND NODES EDGES`, and edge lines `a` or `e`."""
 
-from adapters.files.guessing.weights import default_to_one, is_count, parse_weights
+from adapters.files.guessing.numbers import default_to_one, is_count, parse_weights
 from adapters.files.nodes import index_numbers
-from adapters.files.rows import split_lines, split_words
 from adapters.files.source import Source
+from adapters.files.splitting import split_lines, split_words
 from classical import EdgeList
 
 
@@ -22,10 +22,16 @@ def read_dimacs(source: Source) -> EdgeList:
     kinds = rows.column(0)
     arcs = kinds.matches("[aA]")
     rows.refuse(~arcs & ~kinds.matches("[eE]"), "expected a line that starts with a, e or c")
-    rows.refuse(arcs & (rows.widths != 4), "expected 'a FROM TO WEIGHT'")
-    rows.refuse((rows.widths < 3) | (rows.widths > 4), "expected 'e FROM TO [WEIGHT]'")
+    is_flow = problem[1].lower() == "min" and (rows.widths > 4).any()
+    if is_flow:
+        shape = "'a FROM TO LOW CAPACITY COST', as in a DIMACS minimum-cost flow problem"
+        rows.refuse(rows.widths != 6, f"expected {shape}")
+    else:
+        rows.refuse(arcs & (rows.widths != 4), "expected 'a FROM TO WEIGHT'")
+        rows.refuse((rows.widths < 3) | (rows.widths > 4), "expected 'e FROM TO [WEIGHT]'")
     source.check_edge_count(line, declared, len(rows))
 
     u, v = index_numbers(rows.column(1), n), index_numbers(rows.column(2), n)
-    w = parse_weights(default_to_one(rows.column(3), rows.widths == 3), len(rows))
+    weights = rows.column(5) if is_flow else default_to_one(rows.column(3), rows.widths == 3)
+    w = parse_weights(weights, len(rows))
     return EdgeList(u, v, w, n, nodes=range(1, n + 1))

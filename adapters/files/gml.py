@@ -4,9 +4,9 @@ networkx's reader would lose the edges' order and line numbers, and it rejects p
 unless the file announces them.
 """
 
-import html
 import re
 from collections.abc import Iterator
+from html.entities import name2codepoint
 
 from adapters.files.attributes import Edge, Node, build_edge_list
 from adapters.files.rows import shown
@@ -14,7 +14,9 @@ from adapters.files.source import Source
 from classical import EdgeList
 
 _TOKEN = re.compile(r'\n|#[^\n]*|"[^"]*"|[^\s\[\]"]+|\S')
-_ENTITY = re.compile(r"&#?\w+;")
+_ENTITY = re.compile(r"&(?:#([0-9]{1,7})|#x([0-9a-fA-F]{1,6})|(\w+));")
+_WHOLE_NUMBER = re.compile(r"(?:\+|(-))?0*([1-9][0-9]*|0)(?:\.0*)?")
+_NAMING_KEYS = ("id", "label", "source", "target")
 _Values = dict[str, tuple[int, str]]
 
 
@@ -61,13 +63,25 @@ def _lists(source: Source) -> Iterator[tuple[list[str], int, _Values]]:
             path.append(key.lower())
             stack.append((line, {}))
             continue
-        key = key.lower() if key.lower() in ("id", "label", "source", "target") else key
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value.strip('"'))
+        if key.lower() in _NAMING_KEYS:
+            key = key.lower()
+            if whole := _WHOLE_NUMBER.fullmatch(value):  # without quotes, 01 is the number 1
+                value = whole.expand(r"\1\2")
+        text = _ENTITY.sub(_character, value.strip('"'))
         values = stack[-1][1]
         # A repeated key is a list, which is fine unless it is needed as a node or a weight.
         values[key] = (line, f"[{values[key][1].strip('[]')}, {text}]" if key in values else text)
     if path:
         raise source.error(stack[-1][0], f"'{path[-1]} [' is never closed; is the file cut short?")
+
+
+def _character(entity: re.Match[str]) -> str:
+    """As in networkx, an unknown entity stays as written. `html.unescape` would match a prefix."""
+    decimal, hexadecimal, name = entity.groups()
+    code = (
+        name2codepoint.get(name, 0) if name else int(decimal or hexadecimal, 10 if decimal else 16)
+    )
+    return chr(code) if 0 < code < 0xD800 or 0xDFFF < code <= 0x10FFFF else entity[0]
 
 
 def _tokens(source: Source) -> Iterator[tuple[int, str]]:

@@ -6,23 +6,36 @@ networkx's reader would lose the edges' order, which breaks ties, and their line
 from xml.parsers import expat
 
 from adapters.files.attributes import Edge, Node, build_edge_list
+from adapters.files.guessing.names import plain_name
+from adapters.files.guessing.numbers import is_number
 from adapters.files.source import Source
 from classical import EdgeList
+
+_NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
+
+
+def parse_xml(source: Source, parser: expat.XMLParserType) -> None:
+    """Run a parser over the file. Entities are refused, since a few can fill all memory."""
+
+    def refuse_entity(name: str, *_: object) -> None:
+        cause = f"declares the XML entity {name!r}; entities are not read"
+        raise source.error(parser.CurrentLineNumber, cause)
+
+    parser.EntityDeclHandler = refuse_entity
+    try:
+        # Given bytes, expat follows the encoding that the document declares.
+        parser.Parse(source.data if source.options.encoding == "utf-8" else source.text, True)
+    except expat.ExpatError as error:
+        raise source.error(error.lineno, f"bad XML: {expat.ErrorString(error.code)}") from None
+    except (LookupError, ValueError) as error:
+        if expat.ErrorString(parser.ErrorCode) != expat.errors.XML_ERROR_UNKNOWN_ENCODING:
+            raise
+        raise source.error(1, f"{error}; name the encoding with --encoding") from None
 
 
 def read_graphml(source: Source) -> EdgeList:
     document = _Document(source)
-    try:
-        # Given bytes, expat follows the encoding that the document declares.
-        document.parser.Parse(
-            source.data if source.options.encoding == "utf-8" else source.text, True
-        )
-    except expat.ExpatError as error:
-        raise source.error(error.lineno, f"bad XML: {expat.ErrorString(error.code)}") from None
-    except (LookupError, ValueError) as error:
-        if expat.ErrorString(document.parser.ErrorCode) != expat.errors.XML_ERROR_UNKNOWN_ENCODING:
-            raise
-        raise source.error(1, f"{error}; name the encoding with --encoding") from None
+    parse_xml(source, document.parser)
     for edge in document.edges:
         for name, default in document.defaults.items():
             edge.attributes.setdefault(name, default)
@@ -38,16 +51,22 @@ class _Document:
         self.edges: list[Edge] = []
         self.defaults: dict[str, tuple[int, str]] = {}
         self.key_names: dict[str, str | None] = {}
+        self.node_keys: dict[str, str] = {}
         self.open: list[tuple[str, dict[str, str], int]] = []  # tag, attributes, line
         self.text: list[str] = []
-        self.has_graph = False
+        self.has_graph = self.held_foreign = False
+        self.prefix = ""  # of GraphML's own tags
+        self.foreign_depth = 0
         self.parser = expat.ParserCreate()
         self.parser.StartElementHandler = self.start
         self.parser.EndElementHandler = self.end
-        self.parser.CharacterDataHandler = self.text.append
-        self.parser.EntityDeclHandler = self.refuse_entity
+        self.parser.CharacterDataHandler = self.add_text
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.held_foreign = self.is_foreign(tag, attributes)
+        if self.held_foreign:
+            self.foreign_depth += 1
+            return
         tag, line = tag.rpartition(":")[2], self.parser.CurrentLineNumber
         parent = self.open[-1][0] if self.open else None
         self.open.append((tag, attributes, line))
@@ -60,7 +79,7 @@ class _Document:
                     raise self.source.error(line, "a second graph; keep one graph in a file")
                 self.has_graph = True
             case "graphml", "key":
-                self.key_names[self.required("id")] = _edge_key_name(attributes)
+                self.declare_key(attributes)
             case "graph", "node":
                 self.nodes.append(Node(line, self.required("id"), self.required("id")))
             case "graph", "edge":
@@ -73,17 +92,23 @@ class _Document:
                 raise self.source.error(line, f"<{tag}> is outside <graph>")
 
     def end(self, _tag: str) -> None:
+        if self.foreign_depth:
+            self.foreign_depth -= 1
+            return
         tag, attributes, line = self.open.pop()
         parent, parent_attributes, _ = self.open[-1] if self.open else ("", {}, 0)
+        text = "".join(self.text).strip()
+        if self.held_foreign and not text:
+            return
         if (parent, tag) == ("edge", "data"):
-            key, values = attributes.get("key", ""), self.edges[-1].attributes
+            name = self.edge_key_name(attributes.get("key", ""), text)
+            values = self.edges[-1].attributes
         elif (parent, tag) == ("key", "default"):
-            key, values = parent_attributes.get("id", ""), self.defaults
+            name, values = self.key_names.get(parent_attributes.get("id", "")), self.defaults
         else:
             return
-        name = self.key_names.get(key, key)
         if name is not None:
-            values[name] = (line, "".join(self.text).strip())
+            values[name] = (line, text)
 
     def required(self, name: str) -> str:
         tag, attributes, line = self.open[-1]
@@ -91,13 +116,39 @@ class _Document:
             raise self.source.error(line, f"<{tag}> has no {name}")
         return attributes[name]
 
-    def refuse_entity(self, name: str, *_: object) -> None:
-        line = self.parser.CurrentLineNumber
-        raise self.source.error(line, f"declares the XML entity {name!r}; entities are not read")
+    def is_foreign(self, tag: str, attributes: dict[str, str]) -> bool:
+        """Whether an element is a user's own XML, where GraphML's names may mean other things."""
+        if not self.open:
+            self.prefix = tag.rpartition(":")[0]
+            return False
+        if self.foreign_depth or self.open[-1][0] in ("data", "default", "desc"):
+            return True
+        prefix = tag.rpartition(":")[0]
+        if prefix == self.prefix:
+            return False
+        scopes = [attributes, *(entry[1] for entry in reversed(self.open))]
+        name = f"xmlns:{prefix}" if prefix else "xmlns"
+        return next((s[name] for s in scopes if name in s), _NAMESPACE) != _NAMESPACE
 
+    def add_text(self, text: str) -> None:
+        if not self.foreign_depth:
+            self.text.append(text)
 
-def _edge_key_name(key: dict[str, str]) -> str | None:
-    """None for a key that is not about edges, or that holds yEd's drawing instructions."""
-    if key.get("for", "all") not in ("edge", "all") or "yfiles.type" in key:
-        return None
-    return key.get("attr.name", key["id"])
+    def declare_key(self, key: dict[str, str]) -> None:
+        identifier = self.required("id")
+        name = key.get("attr.name", identifier)
+        if "yfiles.type" in key:  # yEd's drawing instructions
+            self.key_names[identifier] = None
+        elif key.get("for", "all") in ("edge", "all"):
+            self.key_names[identifier] = name
+        else:
+            self.node_keys[identifier] = name
+
+    def edge_key_name(self, key: str, text: str) -> str | None:
+        """The name of a value inside an edge; None to ignore it."""
+        if key in self.key_names or key not in self.node_keys:
+            return self.key_names.get(key, key)
+        # Cytoscape declares the keys of edges for nodes. Only a possible weight matters.
+        name = self.node_keys[key]
+        wanted = plain_name(self.source.options.weight or "weight")
+        return name if is_number(text) or plain_name(name) == wanted else None

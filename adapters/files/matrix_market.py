@@ -4,12 +4,17 @@ scipy's reader is no use here: it mirrors symmetric entries, which doubles the e
 holds integers in 64 bits.
 """
 
-from adapters.files.guessing.weights import is_count, parse_weights
+from adapters.files.guessing.numbers import is_count, parse_weights
 from adapters.files.nodes import index_numbers
-from adapters.files.rows import split_lines, split_words
+from adapters.files.rows import shown
 from adapters.files.source import Source
+from adapters.files.splitting import split_lines, split_words
 from classical import EdgeList
 
+_KNOWN = {
+    *("matrix", "coordinate", "real", "double", "integer", "unsigned-integer", "pattern"),
+    *("general", "symmetric", "hermitian"),
+}
 _NOT_GRAPHS = {
     "array": "a dense matrix does not say which entries are edges; save it in coordinate form",
     "vector": "a vector is not a graph",
@@ -22,9 +27,10 @@ def read_matrix_market(source: Source) -> EdgeList:
     lines = split_lines(source)
     first = lines.text(0).lower() if len(lines) else ""
     banner = first.split() if first.lstrip("%").startswith("matrixmarket") else []
-    for word in banner:
-        if word in _NOT_GRAPHS:
-            raise source.error(int(lines.lines[0]), _NOT_GRAPHS[word])
+    for word in banner[1:]:
+        if word not in _KNOWN:
+            unknown = f"{shown(word)} is not a word of Matrix Market's banner"
+            raise source.error(int(lines.lines[0]), _NOT_GRAPHS.get(word, unknown))
 
     rows = split_words(lines.select(~lines.starts_with("%", "#")))
     size = rows.row(0) if len(rows) else []

@@ -2,10 +2,9 @@
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from adapters.files.rows import Column, Indices, Texts, shown
-from adapters.files.source import Source
+from adapters.files.guessing.notices import mention_odd_names
+from adapters.files.rows import Column, Indices
 
 # Only spellings that an int prints back unchanged, so that "007" and "7" stay two nodes.
 _PLAIN_INTEGER = r"0|-?[1-9]\d{0,17}"
@@ -23,23 +22,8 @@ def index_names(*columns: Column) -> tuple[list[Indices], Indices | list[str]]:
     names = encoded.dictionary
     if Column(source, names, np.arange(len(names))).matches(_PLAIN_INTEGER).all():
         return indices, np.asarray(names.cast(pa.int64()))
-    _mention_lookalikes(source, names)
+    mention_odd_names(columns, indices, names)
     return indices, names.to_pylist()
-
-
-def _mention_lookalikes(source: Source, names: Texts) -> None:
-    """Names stay as written, but "Bern" beside "BERN", or "1" beside "1.0", is seldom meant."""
-    is_ascii = pc.all(pc.string_is_ascii(names)).as_py()
-    folded = pc.ascii_lower(names) if is_ascii else pc.utf8_lower(pc.utf8_normalize(names, "NFKD"))
-    if pc.any(pc.ends_with(folded, ".0")).as_py():
-        folded = pc.replace_substring_regex(folded, r"^(-?\d+)\.0$", r"\1")
-    if folded.equals(names):
-        return
-    groups = np.asarray(folded.dictionary_encode().indices)
-    repeats = np.flatnonzero(groups != np.arange(len(groups)))
-    if len(repeats):
-        first, second = (shown(names[i].as_py()) for i in (groups[repeats[0]], repeats[0]))
-        source.notice(None, f"{first} and {second} look alike, but are read as two nodes")
 
 
 def index_numbers(column: Column, count: int) -> Indices:

@@ -1,38 +1,26 @@
 """`read_graph`: recognise a file's format and read it."""
 
 import os
-import re
-from collections.abc import Callable
+from importlib import import_module
 from typing import Literal
 
-from adapters.files.dimacs import read_dimacs
-from adapters.files.gml import read_gml
-from adapters.files.graphml import read_graphml
-from adapters.files.matrix_market import read_matrix_market
+from adapters.files.guessing.formats import guess_format
 from adapters.files.source import Options, Source, open_source
-from adapters.files.table import read_table
 from classical import EdgeList
 
-_Reader = Callable[[Source], EdgeList]
-
-_BY_SUFFIX: dict[str, _Reader] = {
-    **dict.fromkeys((".gr", ".dimacs", ".col", ".clq"), read_dimacs),
-    **dict.fromkeys((".mtx", ".mm"), read_matrix_market),
-    **dict.fromkeys((".csv", ".tsv"), read_table),
-    ".graphml": read_graphml,
-    ".gml": read_gml,
+# Each format's module and function. They load on first use, since networkx is slow to import.
+_READERS = {
+    "table": ("table", "read_table"),
+    "Parquet": ("columnar", "read_columnar"),
+    "Feather": ("columnar", "read_columnar"),
+    "DIMACS": ("dimacs", "read_dimacs"),
+    "Matrix Market": ("matrix_market", "read_matrix_market"),
+    "GraphML": ("graphml", "read_graphml"),
+    "GML": ("gml", "read_gml"),
+    "GEXF": ("through_networkx", "read_gexf"),
+    "JSON": ("through_networkx", "read_node_link"),
+    "Pajek": ("pajek", "read_pajek"),
 }
-_BY_OPENING: dict[str, _Reader] = {
-    r"%+MatrixMarket": read_matrix_market,
-    r"<(\?xml|!--|!DOCTYPE|(\w+:)?graphml)": read_graphml,
-    r"(#.*\n\s*|(Creator|Version)\s.*\n\s*)*graph\s*\[": read_gml,
-    r"([c#%].*\n\s*)*p[ \t]+(sp|edges?|col|max|min)[ \t]+\d+[ \t]+\d+\s": read_dimacs,
-}
-# Formats that would otherwise pass for an edge list, and be misread.
-_FOREIGN_SUFFIXES = {".adjlist", ".dot", ".gexf", ".graph", ".gv", ".json", ".metis", ".ods"}
-_FOREIGN_SUFFIXES |= {".parquet", ".xls", ".xlsx", ".zip", ".bz2", ".xz", ".zst"}
-_FOREIGN_SUFFIXES |= {".lgl", ".sif", ".tgf"}
-_FOREIGN_OPENING = r'\*(vertices|network)\s|(strict\s+)?(di)?graph\b[^\n]*\{|\[?\s*\{\s*"|\[\s*\['
 
 
 def read_graph(
@@ -44,8 +32,13 @@ def read_graph(
     header: bool | None = None,
     decimal: Literal[".", ","] | None = None,
     encoding: str = "utf-8",
+    matrix: bool = False,
+    adjacency: bool = False,
 ) -> EdgeList:
-    """Read DIMACS, Matrix Market, an edge list, CSV, TSV, GraphML or GML, gzipped or not.
+    """Read a graph file, gzipped or not.
+
+    It may be a table (CSV, TSV, an edge list, Parquet or Feather), DIMACS, Matrix Market, GraphML,
+    GML, GEXF, Pajek or node-link JSON.
 
     Edges keep the file's order and nodes their names. A file that cannot be read rightly raises
     `ValueError` with its name, the line and the cause. Choices made on the caller's behalf are
@@ -61,6 +54,8 @@ def read_graph(
         header: whether a table starts with a header; by default its rows decide.
         decimal: the decimal mark; by default the numbers decide.
         encoding: the text's encoding.
+        matrix: the table is a square matrix of distances, with or without labels.
+        adjacency: the table is a square matrix in which 0 means no edge.
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f"the decimal mark is '.' or ',', not {decimal!r}")
@@ -68,35 +63,35 @@ def read_graph(
         raise ValueError("--weight and --unweighted contradict each other; pass one")
     if not all(isinstance(name, str | None) for name in (weight, *(endpoints or ()))):
         raise TypeError('columns are named by strings; without a header, by "1", "2" and so on')
-    options = Options(weight, unweighted, endpoints, header, decimal, encoding)
+    if (matrix or adjacency) and (weight is not None or endpoints is not None):
+        raise ValueError("a matrix has no columns of nodes or weights for --endpoints and --weight")
+    layout: Literal["distances", "adjacency"] | None
+    layout = "adjacency" if adjacency else "distances" if matrix else None
+    options = Options(weight, unweighted, endpoints, header, decimal, encoding, layout)
     with open_source(file, options) as source:
-        reader = _choose_reader(source)
-        if reader is not read_table and (endpoints is not None or header is not None):
-            raise source.error(None, "--endpoints and --header apply to tables and edge lists only")
-        if reader in (read_dimacs, read_matrix_market) and weight not in (None, "weight"):
-            raise source.error(None, f"this format has no named columns for --weight {weight}")
-        graph = reader(source)
+        name = guess_format(source)
+        _check_format(source, name)
+        module, function = _READERS[name]
+        graph: EdgeList = getattr(import_module(f"adapters.files.{module}"), function)(source)
         if not len(graph):
             source.notice(None, "holds no edges")
         return graph
 
 
-def _choose_reader(source: Source) -> _Reader:
-    """The opening lines decide, so that pipes and misnamed files work; then the suffix does."""
-    # XML names its own encoding, so it is recognised before anything is decoded.
-    if source.suffix == ".graphml" or source.data.startswith(b"<?xml"):
-        return read_graphml
-    foreign = source.suffix in _FOREIGN_SUFFIXES
-    if not foreign:
-        opening = source.text[: 2**20].lstrip() + "\n"
-        for pattern, reader in _BY_OPENING.items():
-            if re.match(pattern, opening, re.IGNORECASE):
-                return reader
-        foreign = re.match(_FOREIGN_OPENING, opening, re.IGNORECASE) is not None
-    if foreign:
+def _check_format(source: Source, name: str) -> None:
+    options = source.options
+    if name not in _READERS:
         raise source.error(
             None,
-            "this format is not read; save the graph as CSV, an edge list, DIMACS, "
-            "Matrix Market, GraphML or GML",
+            f"this format is not read ({name}); save the graph as CSV, Parquet, an edge list, "
+            "DIMACS, Matrix Market, GraphML, GML, GEXF, Pajek or node-link JSON",
         )
-    return _BY_SUFFIX.get(source.suffix, read_table)
+    if name in ("Parquet", "Feather") and options.header is False:
+        raise source.error(None, f"--no-header does not apply, since {name} names its columns")
+    if name not in ("table", "Parquet", "Feather"):
+        if options.endpoints or options.matrix or options.header is not None:
+            cause = "--endpoints, --header and --matrix apply to tables and edge lists only"
+            raise source.error(None, f"{cause}, and this is {name}")
+        if name in ("DIMACS", "Matrix Market", "Pajek") and options.weight not in (None, "weight"):
+            cause = f"this format has no named columns for --weight {options.weight}"
+            raise source.error(None, cause)

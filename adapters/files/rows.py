@@ -1,11 +1,9 @@
-"""Text cut into lines, rows and columns, each of which remembers its line in the file.
+"""Rows and columns of text, in which every cell remembers its line in the file.
 
 The cells stay in Arrow arrays, so a million rows make no Python objects.
 """
 
-import csv
-import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
@@ -13,7 +11,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 from numpy.typing import NDArray
 
 from adapters.files.source import Source
@@ -50,8 +47,11 @@ class Column:
     def text(self, index: int) -> str:
         return str(self.cells[index].as_py())
 
+    def __getitem__(self, part: slice) -> "Column":
+        return Column(self.source, self.cells[part], self.lines[part])
+
     def head(self, count: int) -> "Column":
-        return Column(self.source, self.cells[:count], self.lines[:count])
+        return self[:count]
 
     def select(self, keep: Mask) -> "Column":
         if keep.all():
@@ -75,6 +75,9 @@ class Column:
         if bad.any():
             first = int(bad.argmax())
             raise self.source.error(int(self.lines[first]), cause(shown(self.text(first))))
+
+
+NamedColumns = list[tuple[str, Column]]
 
 
 @dataclass(frozen=True)
@@ -120,86 +123,3 @@ class Rows:
             first = int(bad.argmax())
             found = shown(" ".join(self.row(first)))
             raise self.source.error(self.line(first), f"{cause}, found {found}")
-
-
-def split_lines(source: Source) -> Column:
-    """The lines that are not blank."""
-    source.report("splitting lines")
-    cells = pc.utf8_trim_whitespace(pc.split_pattern(as_texts([source.text]), "\n").values)
-    lines = Column(source, cells, np.arange(1, len(cells) + 1))
-    return lines.select(~lines.empty())
-
-
-def split_words(lines: Column) -> Rows:
-    """Cut lines at runs of white space."""
-    lines.source.report("splitting fields")
-    words = pc.ascii_split_whitespace(lines.cells)
-    offsets = np.asarray(words.offsets, dtype=np.int64)
-    return Rows(lines.source, words.values, offsets[:-1], np.diff(offsets), lines.lines)
-
-
-def split_records(source: Source, separator: str, lines: Column) -> Rows:
-    """Cut the given lines at a separator, by the quoting rules of CSV."""
-    source.report("splitting fields")
-    rows = None
-    # Arrow would keep a quote that follows a space as part of the name.
-    if separator != " " and ' "' not in source.text:
-        rows = _rectangular_records(source, separator, lines)
-    return _ragged_records(source, separator, lines) if rows is None else rows
-
-
-def _rectangular_records(source: Source, separator: str, lines: Column) -> Rows | None:
-    """The quick way, for files with one record a line and equally many cells in each."""
-    skipped = int(lines.lines[0]) - 1
-    width = lines.text(0).count(separator) + 1
-    raw = pc.split_pattern(as_texts([source.text]), "\n", max_splits=skipped).values[skipped]
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(raw.as_buffer()),
-            pyarrow.csv.ReadOptions(autogenerate_column_names=True, use_threads=False),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
-            pyarrow.csv.ConvertOptions(
-                column_types={f"f{j}": pa.large_string() for j in range(width)}, check_utf8=False
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
-    count = len(lines)
-    if table.num_rows != count or table.num_columns > width:
-        return None
-    cells = pc.utf8_trim_whitespace(
-        pa.concat_arrays([chunk for column in table.columns for chunk in column.chunks])
-    )
-    widths = np.full(count, table.num_columns)
-    return Rows(source, cells, np.arange(count), widths, lines.lines, stride=count)
-
-
-def _ragged_records(source: Source, separator: str, lines: Column) -> Rows:
-    text = source.text.replace("\t", " ") if separator == " " else source.text
-    wanted = set(lines.lines.tolist())
-    numbered = enumerate(io.StringIO(text), 1)
-    cells: list[str] = []
-    widths: list[int] = []
-    first_lines: list[int] = []
-
-    def record_lines() -> Iterator[str]:
-        # A line is skipped only between records: inside quotes it is part of a cell.
-        for number, line in numbered:
-            if len(first_lines) > len(widths):
-                yield line
-            elif number in wanted:
-                first_lines.append(number)
-                yield line.strip(" \n") + "\n" if separator == " " else line
-            if number % 2**16 == 0:
-                source.report(f"split {number:,} lines")
-
-    reader = csv.reader(record_lines(), delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        for record in reader:
-            cells += record
-            widths.append(len(record))
-    except csv.Error as error:
-        raise source.error(first_lines[-1], f"a quote is unclosed or misplaced ({error})") from None
-    counts = np.array(widths, dtype=np.int64)
-    trimmed = pc.utf8_trim_whitespace(as_texts(cells))
-    return Rows(source, trimmed, counts.cumsum() - counts, counts, np.array(first_lines))

@@ -16,6 +16,7 @@ from typing import IO, Literal, NoReturn
 from tqdm import tqdm
 
 MAX_NODES = 100_000_000
+MAX_COLUMNS = 1000
 MAX_BYTES = 4 * 2**30
 
 _BLOCK = 2**22
@@ -32,6 +33,7 @@ class Options:
     header: bool | None
     decimal: Literal[".", ","] | None
     encoding: str
+    matrix: Literal["distances", "adjacency"] | None
 
 
 @dataclass
@@ -41,6 +43,7 @@ class Source:
     options: Options
     status: "tqdm[NoReturn]"
     data: bytes = b""
+    unit: str = "line"  # what a position in the file counts
 
     @cached_property
     def text(self) -> str:
@@ -75,13 +78,21 @@ class Source:
         if count > MAX_NODES:
             raise self.error(line, f"declares {count:,} nodes; the limit is {MAX_NODES:,}")
 
+    def check_column_count(self, line: int | None, count: int) -> None:
+        if count > MAX_COLUMNS:
+            raise self.error(line, f"has more columns than the limit of {MAX_COLUMNS:,}")
+
+    def check_size(self, size: int) -> None:
+        if size > MAX_BYTES:
+            raise self.error(None, f"is larger than the limit of {MAX_BYTES:,} bytes")
+
     def check_edge_count(self, line: int, declared: int, found: int) -> None:
         if declared != found:
             hint = "; is it cut short?" if found < declared else ""
             raise self.error(line, f"declares {declared:,} edges, but the file has {found:,}{hint}")
 
     def _at(self, line: int | None, message: str) -> str:
-        return f"{self.name}: {message}" if line is None else f"{self.name}, line {line}: {message}"
+        return f"{self.name}, {self.unit} {line}: {message}" if line else f"{self.name}: {message}"
 
 
 @contextmanager
@@ -95,7 +106,7 @@ def open_source(file: str | os.PathLike[str], options: Options) -> Iterator[Sour
         )
         source = Source("standard input" if path == "-" else path, suffix, options, status)
         stream = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
-        _check_size(source, 0 if path == "-" else os.path.getsize(path))
+        source.check_size(0 if path == "-" else os.path.getsize(path))
         source.data = _read_all(source, stream)
         if source.data.startswith(b"\x1f\x8b"):
             try:
@@ -109,11 +120,6 @@ def _read_all(source: Source, stream: IO[bytes] | gzip.GzipFile) -> bytes:
     contents = io.BytesIO()
     while block := stream.read(_BLOCK):
         contents.write(block)
-        _check_size(source, contents.tell())
+        source.check_size(contents.tell())
         source.report(f"read {contents.tell() / 1e6:.0f} MB")
     return contents.getvalue()
-
-
-def _check_size(source: Source, size: int) -> None:
-    if size > MAX_BYTES:
-        raise source.error(None, f"is larger than the limit of {MAX_BYTES:,} bytes")

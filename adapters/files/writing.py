@@ -1,45 +1,76 @@
-"""A spanning forest as CSV, TSV or GraphML."""
+"""Results as files: a spanning forest, or each node's component."""
 
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from classical.atomic import check_destination, replacing
+from classical.runtime.elements import Indices
 from classical.spanning.edge_list import Edge
 
-_SUFFIXES = (".csv", ".tsv", ".graphml")
+FOREST_SUFFIXES = (".csv", ".tsv", ".graphml")
+LABEL_SUFFIXES = (".csv", ".tsv", ".parquet")
+
+_MAX_GRAPHML_NODES = 10_000_000  # networkx builds the whole document in memory
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def check_output(path: Path) -> None:
-    if path.suffix.lower() not in _SUFFIXES:
-        raise ValueError(f"cannot write {path}: end its name in .csv, .tsv or .graphml")
+def check_output(path: Path, suffixes: tuple[str, ...], node_count: int = 0) -> None:
+    if path.suffix.lower() not in suffixes:
+        choices = f"{', '.join(suffixes[:-1])} or {suffixes[-1]}"
+        raise ValueError(f"cannot write {path}: end its name in {choices}")
+    if path.suffix.lower() == ".graphml" and node_count > _MAX_GRAPHML_NODES:
+        raise ValueError(
+            f"cannot write {path}: GraphML lists every node, and {node_count:,} are more than the "
+            f"limit of {_MAX_GRAPHML_NODES:,}; write a .csv file instead"
+        )
     check_destination(path)
 
 
 def write_forest(path: Path, nodes: Sequence[Any], edges: list[Edge]) -> None:
     """Replace `path` in one step. Only GraphML has a place for nodes without edges."""
-    check_output(path)
     with replacing(path) as file:
         if path.suffix.lower() == ".graphml":
             _write_graphml(file, nodes, edges)
         else:
-            _write_table(file, "," if path.suffix.lower() == ".csv" else "\t", edges)
+            rows = ((_inert(u), _inert(v), w) for u, v, w in edges)
+            header = "source", "target", "weight"
+            _write_table(file, path, header, rows, (u for u, _, _ in edges))
 
 
-def _write_table(file: BinaryIO, separator: str, edges: list[Edge]) -> None:
+def write_labels(path: Path, nodes: Sequence[Any], labels: Indices) -> None:
+    """Replace `path` in one step, with a row for each node."""
+    with replacing(path) as file:
+        if path.suffix.lower() == ".parquet":
+            import pyarrow.parquet
+
+            pyarrow.parquet.write_table(pyarrow.table({"node": nodes, "component": labels}), file)
+        else:
+            rows = zip(map(_inert, nodes), map(int, labels), strict=True)
+            _write_table(file, path, ("node", "component"), rows, nodes)
+
+
+def _write_table(
+    file: BinaryIO,
+    path: Path,
+    header: tuple[str, ...],
+    rows: Iterable[tuple[Any, ...]],
+    first_column: Iterable[Any],
+) -> None:
     # Quotes keep a name like "# 1" from passing for a comment when the file is read again.
-    marked = any(str(u).startswith(("#", "%")) for u, _, _ in edges)
+    marked = any(isinstance(name, str) and name.startswith(("#", "%")) for name in first_column)
     with io.TextIOWrapper(file, "utf-8", newline="") as text:
         writer = csv.writer(
-            text, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC if marked else csv.QUOTE_MINIMAL
+            text,
+            delimiter="," if path.suffix.lower() == ".csv" else "\t",
+            quoting=csv.QUOTE_NONNUMERIC if marked else csv.QUOTE_MINIMAL,
         )
-        writer.writerow(("source", "target", "weight"))
-        writer.writerows((_inert(u), _inert(v), w) for u, v, w in edges)
+        writer.writerow(header)
+        writer.writerows(rows)
 
 
 def _inert(name: object) -> object:

@@ -1,51 +1,16 @@
-"""The top of a table: titles, the header, and lines that give counts."""
+"""The top of a table: its titles and its header."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+import re
+from dataclasses import replace
 from itertools import takewhile
 
-from adapters.files.guessing.weights import is_count, is_number, plain_name
+from adapters.files.guessing.counts import Top, find_counts, find_longer_counts
+from adapters.files.guessing.names import WEIGHT_WORDS, named_endpoints, plain_name, twins
+from adapters.files.guessing.numbers import is_count, is_number, is_unset
 from adapters.files.rows import Column, Rows, shown
 
-# Names of the two endpoint columns, best first. "source_id" and "FromNodeId" count as well.
-_ENDPOINTS = [
-    ("source", "target"),
-    ("from", "to"),
-    *((a, b) for a in ("src", "source", "origin") for b in ("dst", "dest", "destination", "tgt")),
-    ("tail", "head"),
-    ("u", "v"),
-    ("row", "col"),
-    ("row", "column"),
-    ("i", "j"),
-    ("1", "2"),
-    ("a", "b"),
-]
-_NODE_WORDS = ("", "node", "vertex", "id", "nodeid", "name")
-WEIGHT_WORDS = {"weight", "w", "cost", "distance", "length", "value", "count", "score"}
-_NO_VALUE = {"", "-", "?", "na", "nan", "none", "null", "inf", "infinity"}
 _SAMPLE = 40
 _MAX_TITLES = 20
-
-
-@dataclass(frozen=True)
-class Top:
-    """What precedes the edges."""
-
-    rows: int = 0
-    names: list[str] | None = None
-    line: int | None = None  # of the header or of the counts
-    node_count: int | None = None
-    lone_count: bool = False  # which may be the edges' instead
-
-
-def named_endpoints(names: Iterable[str]) -> tuple[int, int] | None:
-    plain = [plain_name(name) for name in names]
-    for a, b in _ENDPOINTS:
-        for word in _NODE_WORDS[a in ("1", "a") :]:  # those two mean nothing on their own
-            for first, second in ((a + word, b + word), (word + a, word + b)):
-                if first in plain and second in plain:
-                    return plain.index(first), plain.index(second)
-    return None
 
 
 def find_top(rows: Rows, comments: Column, separator: str) -> Top:
@@ -53,15 +18,18 @@ def find_top(rows: Rows, comments: Column, separator: str) -> Top:
     if source.options.header is False:
         return Top()
     head = _Head(rows)
+    titles = len(list(takewhile(_is_lone_text, head.cells[:_MAX_TITLES])))
+    if counts := find_longer_counts(rows, titles):
+        _mention_titles(rows, titles)
+        return counts
     index = head.header_index()
     if index is not None:
         _mention_titles(rows, index)
         return Top(index + 1, head.cells[index], rows.line(index))
-    titles = len(list(takewhile(_is_lone_text, head.cells[:_MAX_TITLES])))
     if titles == min(len(rows), _MAX_TITLES):
         return Top()  # no title, but rows that lack a separator
     _mention_titles(rows, titles)
-    top = _counts(rows, titles, head)
+    top = find_counts(rows, titles)
     if top.rows == titles:
         head.mention_doubt(titles, separator)
     names = _commented_header(comments, rows.line(0), separator, head.width)
@@ -91,13 +59,35 @@ class _Head:
         forced = self.rows.source.options.header
         above = list(takewhile(lambda index: not self.is_edge(index), self.wide[:_MAX_TITLES]))
         named = [index for index in above if self.has_known_names(index)]
-        if named:
+        if named and self.numeric:
             return named[-1]
+        if (index := self.header_among_words(named)) is not None:
+            return index
         for index in self.wide[:_MAX_TITLES] if forced else above if self.numeric else []:
             if len(self.cells[index]) >= self.width and (forced or not self.is_faulty_edge(index)):
                 return index
             if not forced and self.recurs(index):
                 break
+        return None
+
+    def header_among_words(self, named: list[int]) -> int | None:
+        """In a table with no numbers, a row with a header's words may be an edge all the same."""
+        source = self.rows.source
+        # The first of them that is wide enough; a narrower one may be a title.
+        for index in sorted(named, key=lambda index: len(self.cells[index]) < self.width):
+            row = self.cells[index]
+            is_below_edges = any(len(self.cells[i]) == self.width for i in self.wide if i < index)
+            names_nodes = self.names_nodes(index)
+            if is_below_edges and not names_nodes:
+                continue
+            names_weights = any(plain_name(cell) in WEIGHT_WORDS for cell in row[2:])
+            if source.options.header or (not is_below_edges and (names_nodes or names_weights)):
+                return index
+            raise source.error(
+                self.rows.line(index),
+                f"{shown(' '.join(row))} may be the header or an edge; "
+                "pass --header or --no-header",
+            )
         return None
 
     def numbers_columns(self, index: int) -> bool:
@@ -124,17 +114,24 @@ class _Head:
         cells = [_cell(self.cells[index], j) for j in self.numeric]
         if not self.cells[index][0]:  # pandas leaves the index column unnamed
             cells = cells[1:]
-        spoiled = any(cell[:1].isdigit() or plain_name(cell) in _NO_VALUE for cell in cells)
+        spoiled = any(cell[:1].isdigit() or is_unset(cell) for cell in cells)
         return spoiled or any(map(is_number, cells)) or self.recurs(index)
 
     def has_known_names(self, index: int) -> bool:
-        options = self.rows.source.options
-        asked = [options.weight or "weight", *(options.endpoints or ())]
-        words = WEIGHT_WORDS | {plain_name(name) for name in asked if not is_count(name)}
         row = self.cells[index]
-        if named_endpoints(row) is not None:
-            return True
-        return len(row) >= self.width and any(plain_name(cell) in words for cell in row)
+        names_weights = any(plain_name(cell) in WEIGHT_WORDS for cell in row)
+        return self.names_nodes(index) or (names_weights and len(row) >= self.width)
+
+    def names_nodes(self, index: int) -> bool:
+        """Whether a row has the usual names of endpoints, or a name that an option asks for."""
+        row, options = self.cells[index], self.rows.source.options
+        asked = [name for name in (options.weight, *(options.endpoints or ())) if name]
+        words = {plain_name(name) for name in asked if not is_count(name)}
+        has_asked = len(row) >= self.width and any(plain_name(cell) in words for cell in row)
+        has_ids = any(
+            re.search(r"(?<![a-z])ids?(?![a-z])", row[i].lower()) for i, _, _ in twins(row)
+        )
+        return has_asked or has_ids or named_endpoints(row) is not None
 
     def recurs(self, index: int) -> bool:
         """Whether one of the row's first two cells is a node of another edge."""
@@ -156,49 +153,6 @@ class _Head:
                 self.rows.line(index),
                 f"{shown(' '.join(row))} is read as an edge; if it is a header, pass --header",
             )
-
-
-def _counts(rows: Rows, start: int, head: _Head) -> Top:
-    """Leading lines "NODES", "NODES / EDGES", "NODES EDGES" or "NODES NODES EDGES"."""
-    source = rows.source
-    first, second = (head.cells[i] if i < len(head.cells) else [] for i in (start, start + 1))
-    if not first or not all(map(is_count, first)):
-        return Top(start)
-    line, numbers = rows.line(start), list(map(int, first))
-    end = start + 1
-    if len(first) == 1:
-        source.check_node_count(line, numbers[0])
-        if len(second) != 1 or not is_count(second[0]):
-            return Top(end, None, line, numbers[0], lone_count=True)
-        end += 1
-        source.check_edge_count(rows.line(start + 1), int(second[0]), len(rows) - end)
-    elif len(first) == 2 and second and all(len(row) > 2 for row in head.cells[end:]):
-        source.check_node_count(line, numbers[0])
-        source.check_edge_count(line, numbers[1], len(rows) - end)
-    elif numbers[-1] >= len(rows) - end > 0 and _could_count_nodes(numbers[:-1], rows[end:]):
-        # This line could as well be an edge, so neither reading is taken in silence.
-        quoted = shown(" ".join(first))
-        if numbers[-1] > len(rows) - end:
-            message = "is read as an edge; if it counts nodes and edges, the file is cut short"
-            source.notice(line, f"{quoted} {message}")
-            return Top(start)
-        source.check_node_count(line, numbers[0])
-        message = "is read as counts of nodes and edges; if it is an edge, pass --no-header"
-        source.notice(line, f"{quoted} {message}")
-    else:
-        return Top(start)
-    return Top(end, None, line, numbers[0])
-
-
-def _could_count_nodes(numbers: list[int], body: Rows) -> bool:
-    if len(numbers) > 2 or len(set(numbers)) > 1:
-        return False
-    ends = [body.column(0), body.column(1)]
-    if not all(column.matches(r"\d{1,18}").all() for column in ends):
-        return False
-    ids = [column.cells.cast("int64").to_numpy() for column in ends]
-    lowest = min(int(column.min()) for column in ids)
-    return max(int(column.max()) for column in ids) < numbers[0] + min(lowest, 1)
 
 
 def _commented_header(

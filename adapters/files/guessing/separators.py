@@ -5,55 +5,56 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pyarrow.compute as pc
 
-from adapters.files.guessing.weights import is_number
-from adapters.files.rows import Column, Mask, Rows, shown, split_lines, split_records, split_words
+from adapters.files.guessing.numbers import SPREADSHEET_ERROR, is_number
+from adapters.files.guessing.questions import refuse_networkx_names
+from adapters.files.rows import Column, Mask, Rows, shown
 from adapters.files.source import Source
-
-MAX_COLUMNS = 1000
+from adapters.files.splitting import check_widths, split_lines, split_records, split_words
 
 _SEPARATORS = "\t;,|"  # by preference: "a;b;1,5" has a decimal comma
 _SPREADSHEETS = (".csv", ".tsv")
 _SAMPLE = 100
+_LONG_LINE = 10_000
 
 
 def split_table(source: Source) -> tuple[Rows, str, Column]:
     """The rows that hold anything, their separator (" " for white space) and the comments."""
     lines = split_lines(source)
-    declared = re.fullmatch(r'"?sep=(.?)"?', lines.text(0), re.IGNORECASE) if len(lines) else None
+    declared = (
+        re.fullmatch(r'"?sep=([ -!#-~]?)"?', lines.text(0), re.IGNORECASE) if len(lines) else None
+    )
     if declared:  # Excel's way to name the separator; a tab has been trimmed away
         lines = lines.select(lines.lines > lines.lines[0])
     marked = lines.starts_with("#", "%")
+    # A line that starts with #N/A is no comment, but an edge with a missing id.
+    marked[marked] = ~lines.select(marked).matches(rf"{SPREADSHEET_ERROR}\s.*")
     separator = (declared[1] or "\t") if declared else _guess_separator(lines, marked)
     if separator != " " and (separator != "\t" or source.suffix in _SPREADSHEETS):
         marked = _comments_among_records(lines, marked, separator)
     comments, lines = lines.select(marked), lines.select(~marked)
 
+    if separator in " ,":
+        refuse_networkx_names(lines)
     if separator != " " and len(lines):
-        rows = _checked(split_records(source, separator, lines))
+        rows = split_records(lines, separator)
         return _without_empty_rows(rows), separator, comments
     if '"' in source.text and lines.matches(r'([^{]*\s)?".*').any():
-        return _checked(split_records(source, " ", lines)), " ", comments
+        return split_records(lines, " "), " ", comments
     if " #" in source.text or "\t#" in source.text:
         lines = replace(lines, cells=pc.replace_substring_regex(lines.cells, r"\s+#(\s.*)?$", ""))
-    return _checked(split_words(lines)), " ", comments
-
-
-def _checked(rows: Rows) -> Rows:
-    if (too_wide := rows.widths > MAX_COLUMNS).any():
-        line = rows.line(int(too_wide.argmax()))
-        raise rows.source.error(line, f"has more columns than the limit of {MAX_COLUMNS:,}")
-    return rows
+    rows = split_words(lines)
+    check_widths(rows, rows.widths)
+    return rows, " ", comments
 
 
 def _guess_separator(lines: Column, marked: Mask) -> str:
     """The separator that cuts the most lines into equally many cells."""
     if not marked.all():
         lines = lines.select(~marked)
-    count = len(lines)
-    picked = sorted({*range(min(count, _SAMPLE)), *range(max(count - _SAMPLE, 0), count)})
-    sample = [lines.text(index)[:10_000] for index in picked]
+    sample = _sample(lines)
     # Titles come first and may hold any punctuation, so the later half decides.
     body = [line for line in sample if line.strip(_SEPARATORS + '" ')]
     body = body[len(body) // 2 :]
@@ -67,6 +68,23 @@ def _guess_separator(lines: Column, marked: Mask) -> str:
     if best == "\t" and (lines.source.suffix == ".tsv" or (agreeing == len(body) and width > 2)):
         return best
     return " " if all(map(_is_spaced_edge, body)) else best
+
+
+def _sample(lines: Column) -> list[str]:
+    """The first and the last records, without the middle of any long cell."""
+    starts = np.arange(len(lines))
+    if '"' in lines.source.text:
+        quotes = np.asarray(pc.count_substring(lines.cells, '"'))
+        if quotes.sum() % 2 == 0:  # then a line that starts inside quotes continues a cell
+            starts = starts[(quotes.cumsum() - quotes) % 2 == 0]
+    ends, count = np.append(starts[1:], len(lines)) - 1, len(starts)
+    sample = []
+    for k in sorted({*range(min(count, _SAMPLE)), *range(max(count - _SAMPLE, 0), count)}):
+        record = "".join(lines.text(index) for index in sorted({starts[k], ends[k]}))
+        if len(record) > _LONG_LINE:
+            record = re.sub(r'"[^"]*"', '"x"', record)[:_LONG_LINE]
+        sample.append(record)
+    return sample
 
 
 def _usual_width(lines: list[str], separator: str) -> tuple[int, int]:

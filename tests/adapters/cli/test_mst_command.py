@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from adapters import read_graph
 from adapters.cli.mst import mst
-from adapters.cli.mst_report import as_text, compare
+from adapters.cli.mst_report import compare, report_text
 from adapters.files import writing
 from classical import EdgeList
 
@@ -159,7 +159,7 @@ def test_cycles_and_missed_edges_are_counted(classical):
         2,
         3,
     )
-    text = " ".join(as_text({"file": "g", **outcome.report}).split())
+    text = " ".join(report_text({"file": "g", **outcome.report}).split())
     assert "not certified" in text
     assert "close a cycle: 1 edges of the right forest missed: 2" in text
 

@@ -151,7 +151,7 @@ def test_what_scipy_writes(tmp_path):
         (".graphml", "</graph></graphml>\n", "", 8, "bad XML"),
         (".graphml", "</graph>", "</graph><graph/>", 8, "a second graph"),
         (".graphml", "</graph>", "<hyperedge/></graph>", 8, "hyperedge"),
-        (".graphml", "<graphml ", "<gexf ", 2, "expected <graphml>"),
+        (".graphml", "<graphml ", "<other ", 2, "expected <graphml>"),
         (".graphml", "<graphml ", '<!DOCTYPE g [<!ENTITY e "x">]><graphml ', 2, "entity"),
         (".graphml", "UTF-8", "Shift_JIS", 1, "--encoding"),
         (".gml", "weight 0", 'weight ""', 5, "the weight is empty"),
@@ -183,9 +183,7 @@ def test_several_numeric_attributes_need_a_choice(tmp_path, write):
     ("contents", "name", "options", "cause"),
     [
         (gzip.compress(DIMACS.encode(), mtime=0)[:-9], "g.gr.gz", {}, "damaged gzip"),
-        ('*Vertices 2\n1 "a"\n2 "b"\n*Edges\n1 2\n', "g.net", {}, "format is not read"),
         ("graph G {\na -- b\n}\n", "g.txt", {}, "format is not read"),
-        ('{"nodes": [], "links": []}', "g.txt", {}, "format is not read"),
         ("1 2 3\n2 3\n", "g.adjlist", {}, "format is not read"),
         ("1 Ayr\n2 Bath\n#\n1 2\n", "g.tgf", {}, "format is not read"),
         (DIMACS, "g.gr", {"weight": "km"}, "no named columns"),

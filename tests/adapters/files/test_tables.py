@@ -212,7 +212,7 @@ def test_choice_of_columns(read, text, options, edges):
         ("0,1,2\n0,1,5\n1,2,6\n", "line 1: '0 1 2' is read as an edge; if it is a header"),
         ("u,v,weight\n1,2,3,5\n2,3,4,5\n", "line 1: the header is a cell short"),
         ("km,x,y\n5,1,2\n", "line 1: the endpoints are the columns 'km', 'x'"),
-        ("New York Boston 2\n", "the endpoints are the columns '1', '2'"),
+        ("a b road 2\nb c rail 3\n", "the endpoints are the columns '1', '2'"),
         ("3 1\n1 2\n", "line 1: '3 1' is read as counts"),
         ("a b 1\nb c\n", "line 2: an edge without a weight counts as 1"),
         ("a\tb\t1.234\nb\tc\t980\n", "line 1: the point in '1.234' is read as a decimal mark"),

@@ -1,7 +1,6 @@
-"""Which column holds the weights, and the numbers that its text spells."""
+"""The numbers that a column's text spells, whichever decimal mark it has."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +10,6 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from adapters.files.rows import Column, shown
-from adapters.files.source import Source
 
 _GROUPING = " '\u2019\u00a0\u202f"  # marks that can only separate thousands
 _MINUS = "\u2212"
@@ -27,12 +25,21 @@ _NUMBER = "|".join(_SPELLINGS.values())
 _EITHER_WAY = r"[-+]?[1-9]\d{0,2}\.\d{3}"
 _ADVICE = "name the decimal mark with --decimal . or --decimal ,"
 
-# Columns that number the rows, as spreadsheets, pandas and Gephi write them.
-ROW_LABELS = frozenset({"", "#", "id", "edgeid", "index", "key", "row", "unnamed0"})
+SPREADSHEET_ERROR = r"#(?:N/A|REF!|VALUE!|NAME\?|NUM!|DIV/0!|NULL!)"
+NO_VALUE = rf"(?i:|--?|\?|\\N|<?n/?a>?|nan|none|null|[-+]?inf(?:inity)?|∞|{SPREADSHEET_ERROR})"
 
 
 def is_number(text: str) -> bool:
     return re.fullmatch(_NUMBER, text, re.ASCII) is not None
+
+
+def is_unset(text: str) -> bool:
+    """Whether a cell is empty, or holds a word such as NA that stands for no value."""
+    return re.fullmatch(NO_VALUE, text) is not None
+
+
+def is_text(text: str) -> bool:
+    return not is_number(text) and not is_unset(text)
 
 
 def is_count(text: str) -> bool:
@@ -45,56 +52,17 @@ def is_numeric(column: Column) -> bool:
     return len(sample) > 0 and bool(sample.matches(_NUMBER).mean() >= 0.5)
 
 
-def plain_name(name: str) -> str:
-    """A column's name without letter case, spaces or punctuation."""
-    return re.sub(r"[\W_]", "", name.casefold()) or name
-
-
-def find_column(source: Source, line: int | None, names: Sequence[str], wanted: str) -> int | None:
-    found = [j for j, name in enumerate(names) if name == wanted]
-    found = found or [j for j, name in enumerate(names) if plain_name(name) == plain_name(wanted)]
-    if len(found) > 1:
-        raise source.error(line, f"{len(found)} columns are named {wanted!r}; rename all but one")
-    return found[0] if found else None
-
-
-def listed(names: Sequence[str]) -> str:
-    return ", ".join(map(shown, names[:20])) + (", ..." if len(names) > 20 else "") or "none"
-
-
-def choose_weights(
-    source: Source, line: int | None, columns: Sequence[tuple[str, Column]], kind: str
-) -> Column | None:
-    """Pick among the columns or attributes besides the endpoints; None means no weights."""
-    if source.options.unweighted:
-        return None
-    names = [name for name, _ in columns]
-    wanted = source.options.weight
-    named = find_column(source, line, names, "weight" if wanted is None else wanted)
-    if named is not None:
-        return columns[named][1]
-    if wanted is not None:
-        cause = f"no {kind} {wanted!r} for --weight; besides the endpoints there are: "
-        raise source.error(line, cause + listed(names))
-    others = [(name, column) for name, column in columns if plain_name(name) not in ROW_LABELS]
-    if not others:
-        return None
-    numeric = [(name, column) for name, column in others if is_numeric(column)]
-    if len(numeric) != 1:
-        raise source.error(
-            line,
-            f"no {kind} is named 'weight', and {'several are' if numeric else 'none is'} numeric "
-            f"among {listed(names)}; choose one with --weight, or pass --unweighted",
-        )
-    source.notice(None, f"the weights are {shown(numeric[0][0])}, the only numeric {kind}")
-    return numeric[0][1]
+def numbers_rows(column: Column) -> bool:
+    """Whether a column counts from 0 as pandas' index does, or from 1 as R's does."""
+    cells = column.head(100).cells.to_pylist()
+    return any(cells == [str(first + i) for i in range(len(cells))] for first in (0, 1))
 
 
 def default_to_one(column: Column, missing: NDArray[np.bool_]) -> Column:
     """Give weight 1 to the edges that have none, and say so if others have one."""
     if not missing.any():
         return column
-    if not missing.all():
+    if not missing.all() and not column.source.options.unweighted:
         count = f"{missing.sum():,} of {len(column):,}"
         line = int(column.lines[missing.argmax()])
         column.source.notice(line, f"an edge without a weight counts as 1 ({count} edges)")
@@ -104,9 +72,13 @@ def default_to_one(column: Column, missing: NDArray[np.bool_]) -> Column:
 
 
 def parse_weights(column: Column | None, count: int, separator: str = "") -> NDArray[Any]:
-    """int64 if every cell spells an integer, else float64; objects where either would round."""
     if column is None or column.source.options.unweighted:
         return np.ones(count, dtype=np.int64)
+    return parse_numbers(column, separator)
+
+
+def parse_numbers(column: Column, separator: str) -> NDArray[Any]:
+    """int64 if every cell spells an integer, else float64; objects where either would round."""
     column.source.report("reading weights")
     column.refuse(column.empty(), lambda _: "the weight is empty")
     decimal = column.source.options.decimal

@@ -1,0 +1,72 @@
+"""What `mst` and `components` share: a graph file, and the structures to run on it."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeAlias
+
+import typer
+
+if TYPE_CHECKING:
+    from neuralds import NeuralDSU, NeuralLinkCutTree
+
+Learned: TypeAlias = "NeuralDSU | NeuralLinkCutTree"
+
+
+class Structure(StrEnum):
+    both = "both"
+    neural = "neural"
+    classical = "classical"
+
+
+GraphFile = Annotated[
+    str,
+    typer.Argument(
+        help="CSV, TSV, an edge list, Parquet, Feather, DIMACS, Matrix Market, GraphML, GML, GEXF, "
+        "Pajek or node-link JSON, gzipped or not; - for standard input."
+    ),
+]
+Structures = Annotated[Structure, typer.Option(help="Which structures run.")]
+Model = Annotated[str, typer.Option(help="A shipped model's name, or a checkpoint.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Endpoints = Annotated[
+    tuple[str, str] | None, typer.Option(metavar="COLUMN COLUMN", help="The two columns of nodes.")
+]
+Header = Annotated[
+    bool | None,
+    typer.Option(
+        "--header/--no-header",
+        help="Whether the first row is a header or an edge. By default the rows decide.",
+        show_default=False,
+    ),
+]
+Matrix = Annotated[bool, typer.Option("--matrix", help="The table is a matrix of distances.")]
+Adjacency = Annotated[
+    bool, typer.Option("--adjacency", help="The table is a matrix in which 0 means no edge.")
+]
+DecimalMark = Annotated[str | None, typer.Option(metavar="MARK", help="The decimal mark: . or ,")]
+Encoding = Annotated[str, typer.Option(help="The text's encoding.")]
+
+
+def load_learned(structure: Structure, model: str, engine: str) -> "Learned | None":
+    """The empty learned structure, if one is asked for."""
+    from neuralds import NeuralDSU, NeuralLinkCutTree
+    from neuralds.checkpoint import Checkpoint
+    from neuralds.structures import kind_of
+
+    if structure is Structure.classical:
+        if (model, engine) != ("dsu", "auto"):
+            raise ValueError("--model and --engine do not apply to --structure classical")
+        return None
+    checkpoint = Checkpoint.load(model)
+    kind = NeuralLinkCutTree if kind_of(checkpoint) == "lct" else NeuralDSU
+    learned = kind.load(checkpoint, engine=engine)
+    try:
+        learned.union_many([], [])
+    except NotImplementedError as error:
+        raise ValueError(f"{error}; choose a model that has union") from None
+    return learned
+
+
+def spare_input(file: str, option: str, path: Path) -> None:
+    if file != "-" and path.exists() and path.samefile(file):
+        raise ValueError(f"{option} {path} would replace the input; choose another name")

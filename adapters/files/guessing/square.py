@@ -1,0 +1,151 @@
+"""Whether a table is a square matrix, and which of its cells are labels."""
+
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+import numpy as np
+
+from adapters.files.guessing.names import plain_name
+from adapters.files.guessing.numbers import is_text, is_unset
+from adapters.files.rows import Column, Indices, Rows, as_texts, shown
+from adapters.files.source import Source
+
+_MAX_TITLES = 20
+_Grid = list[list[str]]
+
+
+@dataclass(frozen=True)
+class Square:
+    source: Source
+    entries: _Grid  # n rows of n cells, empty where the file has none
+    lines: Indices
+    row_labels: list[str] | None
+    column_labels: list[str] | None
+    titles: int = 0
+    header_in_doubt: bool = False
+
+    def diagonal(self) -> set[str]:
+        return {row[i] for i, row in enumerate(self.entries)}
+
+
+def find_square(rows: Rows) -> Square | None:
+    if not 0 < len(rows) <= rows.widths.max(initial=0) + 2 + _MAX_TITLES:
+        return None
+    grid = [rows.row(index) for index in range(len(rows))]
+    width = max(map(len, grid))
+    for titles in range(min(len(rows), _MAX_TITLES)):
+        square = _as_square(rows[titles:], grid[titles:])
+        if square and (not titles or len(square.entries) > 1):
+            return replace(square, titles=titles)
+        filled = [cell for cell in grid[titles] if cell]
+        # A lone number above the matrix counts its rows.
+        if len(filled) > 1 and (len(filled) >= width - 1 or not any(map(is_text, filled))):
+            break
+    return None
+
+
+def _as_square(rows: Rows, grid: _Grid) -> Square | None:
+    margin = min(len(list(takewhile(lambda cell: not cell, row))) for row in grid)
+    grid = [row[margin:] or [""] for row in grid]
+    top, header = grid[0], rows.source.options.header
+    in_doubt = header is None and _may_be_numbered(grid)
+    if header is None:
+        header = _are_labels(top[1:]) or _repeats_the_first_column(grid)
+        header |= len(grid) == len(top) + 1 == max(map(len, grid)) + 1
+    body, n = grid[header:], len(grid) - header
+    labelled = (header and len(top) == n + 1) or max(map(len, body), default=0) == n + 1
+    labelled |= _are_labels([row[0] for row in body])
+    entries = [row[labelled:] for row in body]
+
+    is_whole = (rows.widths[header:] - margin - labelled >= n).all()
+    is_lower_triangle = all(len(row) - i in (0, 1) for i, row in enumerate(entries))
+    longest = max(map(len, entries), default=0)
+    if not n or not (is_whole or is_lower_triangle) or longest not in (n - 1, n):
+        return None
+    if (header and len(top) not in (n, n + labelled)) or any(map(is_text, entries[0][:1])):
+        return None
+    square = Square(
+        rows.source,
+        [row + [""] * (n - len(row)) for row in entries],
+        rows.lines[header:],
+        [row[0] for row in body] if labelled else None,
+        top[-n:] if header else None,
+        header_in_doubt=in_doubt,
+    )
+    # A table with a row or a column too many is square too, if numbers are taken for its labels.
+    labels = [labels for labels in (square.row_labels, square.column_labels) if labels]
+    is_sure = is_whole and longest == n and (len(labels) != 1 or _are_labels(labels[0]))
+    return square if is_sure or len(square.diagonal()) == 1 else None
+
+
+def _are_labels(cells: list[str]) -> bool:
+    return len(cells) > 0 and 2 * sum(map(is_text, cells)) >= len(cells)
+
+
+def _repeats_the_first_column(grid: _Grid) -> bool:
+    """Whether the first row has the rows' labels, as a header does, and is not just symmetric."""
+    (corner, *labels), column = grid[0], [row[0] for row in grid[1:]]
+    if [corner, *labels] == column and len(grid[1]) > len(grid[0]):  # R writes no corner
+        return True
+    if not labels or sorted(labels) != sorted(column):
+        return False
+    return is_text(corner) or (not corner and grid[1][1:2] not in ([], [""]))
+
+
+def _may_be_numbered(grid: _Grid) -> bool:
+    """With an empty diagonal, ",1,2" may be a header or the first row of entries."""
+    corner, *labels = grid[0]
+    is_symmetric = labels == [row[0] for row in grid[1:]]
+    return not corner and is_symmetric and _is_numbering(labels) and not any(grid[1][1:2])
+
+
+def _is_numbering(labels: list[str]) -> bool:
+    """Whether the labels only count, as those of pandas (0, 1) and R (1, 2 or V1, V2) do."""
+    numbers = [label.lstrip("VX") for label in labels]
+    return len(labels) > 1 and any(
+        numbers == [str(first + i) for i in range(len(labels))] for first in (0, 1)
+    )
+
+
+def labels_of(square: Square) -> tuple[Column | None, Indices]:
+    """The nodes' names in the order of the rows, and the node of each column."""
+    source, lines = square.source, square.lines
+    if square.header_in_doubt:
+        cause = "the first row may be entries or labels; pass --no-header or --header"
+        raise source.error(int(lines[0]), cause)
+    rows, columns, order = square.row_labels, square.column_labels, np.arange(len(lines))
+    if rows and columns and rows != columns:
+        if sorted(rows) == sorted(columns):
+            order = np.array([rows.index(label) for label in columns])
+        elif _is_numbering(rows):
+            rows = None
+        elif not _is_numbering(columns):
+            for line, row, column in zip(lines.tolist(), rows, columns, strict=True):
+                if plain_name(row) != plain_name(column):  # R writes "New York" as "New.York"
+                    raise source.error(line, f"row {shown(row)} meets column {shown(column)}")
+    names = rows or columns
+    if names is None:
+        return None, order
+    labels = Column(source, as_texts(names), lines)
+    repeats = np.array([names.index(name) != i for i, name in enumerate(names)])
+    labels.refuse(repeats & ~labels.empty(), lambda cell: f"the label {cell} is used twice")
+    return labels, order
+
+
+def looks_like_distances(square: Square) -> bool:
+    """Whether a square table would make sense as a matrix, which few lists of edges do."""
+    entries, n, options = square.entries, len(square.entries), square.source.options
+    if n < 2 or any(is_text(cell) for row in entries[:20] for cell in row[:20]):
+        return False
+    if square.row_labels and sorted(square.row_labels) == sorted(square.column_labels or ()):
+        return True
+    diagonal = square.diagonal()
+    is_hollow = all(is_unset(cell) or not cell.strip("-0.,e+") for cell in diagonal)
+    is_symmetric = entries == [list(column) for column in zip(*entries, strict=True)]
+    if n == 2:
+        return is_hollow and is_symmetric and entries[0][1] not in ("0", "1", "")
+    if n == 3:  # "1 2 3 / 2 3 4 / 3 4 5" is symmetric too, but a matrix of similarities has ones
+        has_fractions = any(cell.startswith(("0.", "0,", "-0.")) for cell in entries[0])
+        return is_hollow or (is_symmetric and len(diagonal) == 1 and has_fractions)
+    is_settled = options.weight is not None or (options.unweighted and n < 6)
+    return is_hollow or is_symmetric or not (is_settled or square.column_labels)

@@ -1,0 +1,59 @@
+"""Distance and adjacency matrices, saved as tables: each entry off the diagonal is an edge."""
+
+import numpy as np
+
+from adapters.files.guessing.numbers import NO_VALUE, parse_numbers
+from adapters.files.guessing.square import Square, find_square, labels_of
+from adapters.files.nodes import index_names
+from adapters.files.rows import Column, Rows, as_texts, shown
+from classical import EdgeList
+
+
+def read_matrix(rows: Rows, separator: str) -> EdgeList:
+    source = rows.source
+    square = find_square(rows)
+    if square is None:
+        width = max((len(rows.row(index)) for index in range(min(len(rows), 100))), default=0)
+        raise source.error(
+            None,
+            f"expected a square matrix, or one of its triangles with the diagonal, but there are "
+            f"{len(rows):,} rows of up to {width:,} cells",
+        )
+    if square.titles:
+        title = shown(" ".join(rows.row(0)).strip())
+        source.notice(rows.line(0), f"{title} is skipped as a title")
+    labels, column_nodes = labels_of(square)
+    n = len(square.entries)
+    cells = _entries(square)
+    u, v = np.repeat(np.arange(n), n), np.tile(column_nodes, n)
+    given = (u != v) & ~cells.matches(NO_VALUE)
+    cells, u, v = cells.select(given), u[given], v[given]
+    w = parse_numbers(cells, separator)
+
+    zero = w == 0
+    if source.options.matrix == "adjacency":
+        u, v, w = u[~zero], v[~zero], w[~zero]
+    elif zero.any():
+        _question_zeros(cells, zero, u < v)
+    # An entry below the diagonal is an edge of its own only if it differs from its mirror image.
+    place = np.full((n, n), -1)
+    place[u, v] = np.arange(len(u))
+    mirror = place[v, u]
+    keep = (u < v) | (mirror < 0) | (w != w[mirror])
+    weights = np.ones(len(w), dtype=np.int64) if source.options.unweighted else w
+    nodes = None if labels is None else index_names(labels)[1]
+    return EdgeList(u[keep], v[keep], weights[keep], n, nodes=nodes)
+
+
+def _entries(square: Square) -> Column:
+    """Every entry, row after row."""
+    cells = as_texts([cell for row in square.entries for cell in row])
+    return Column(square.source, cells, np.repeat(square.lines, len(square.entries)))
+
+
+def _question_zeros(cells: Column, zero: np.ndarray, upper: np.ndarray) -> None:
+    line, advice = int(cells.lines[zero.argmax()]), "if 0 means no edge, pass --adjacency"
+    for half in upper, ~upper:
+        if half.any() and zero[half].all() and not zero.all():
+            raise cells.source.error(line, f"one triangle of the matrix holds only zeros; {advice}")
+    cells.source.notice(line, f"a 0 off the diagonal is read as a distance; {advice}")

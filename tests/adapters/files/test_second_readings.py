@@ -1,0 +1,373 @@
+"""Files that can be read in two ways, or that look like another format.
+
+Where the reader asks, the test follows the advice in its message.
+"""
+
+import csv
+import re
+import shlex
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+from adapters import kruskal, read_graph
+
+
+def lines(text):
+    return text.replace(" / ", "\n") + "\n"
+
+
+def figures(graph):
+    forest = kruskal(graph)
+    return graph.n, forest.n_components, pytest.approx(forest.weight)
+
+
+def advice(read, text, **options):
+    """Each set of options that the refusal names, as keywords."""
+    with pytest.raises(ValueError, match="pass") as refusal:
+        read(text, **options)
+    flags = {"header": True, "no-header": False, "matrix": True, "adjacency": True}
+    named = []
+    for flag, columns in re.findall(r"--([\w-]+)((?: '[^']*'| \w+){0,2})", str(refusal.value)):
+        if flag == "endpoints":
+            named.append({flag: tuple(shlex.split(columns))})
+        else:
+            named.append({flag.removeprefix("no-"): flags[flag]})
+    return named
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("% bip unweighted / 1 1 / 1 2 / 2 3", (5, 2, 3)),
+        ("% bip unweighted  / % 3 2 3 / 1\t1 / 1\t2 / 2\t3", (5, 2, 3)),
+        ("%bip weighted / 1,1,4 / 1,2,5 / 2,3,6", (5, 2, 15)),
+        ("% bip positive / 1 1 4 1001 / 1 2 5 1002 / 2 3 6 1003", (5, 2, 15)),
+        ("% bip unweighted / 3 2 / 1 2 / 2 3", (5, 2, 3)),
+        ("% sym unweighted / 1 1 / 1 2 / 2 3", (3, 1, 2)),
+        ("% bip is not meant here / 1 1 / 1 2 / 2 3", (3, 1, 2)),
+    ],
+)
+def test_konect_numbers_each_side_from_one(read, text, expected):
+    assert figures(read(lines(text))) == expected
+
+
+def test_the_two_sides_have_their_own_names(read):
+    assert list(read("% bip unweighted\n1 1\n")) == [("left 1", "right 1", 1)]
+
+
+EDGES = "1 2 5 / 2 3 6 / 3 4 7 / 1 3 9 / 2 4 8"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "first", "second"),
+    [
+        # counts with more numbers
+        (f"4 5 2 / {EDGES}", {}, (4, 1, 18), (5, 1, 20)),
+        (
+            f"4 5 0.5 / {EDGES}".replace(" ", ",").replace(",/,", " / "),
+            {},
+            (4, 1, 18),
+            (5, 1, 18.5),
+        ),
+        (f"6 5 6 / {EDGES}", {}, (6, 3, 18), (6, 2, 24)),
+        ("3 2 9 / a b 1 / b c 2", {}, (3, 1, 3), (5, 2, 12)),
+        # a score, a row number or a name before the ids
+        (
+            "match_probability,unique_id_l,unique_id_r / 0.9,1,2 / 0.7,2,3 / 0.98,4,5",
+            {},
+            (5, 2, 2.58),
+            (6, 3, 10),
+        ),
+        ("0.9,1,2 / 0.7,2,3 / 0.98,4,5", {}, (5, 2, 2.58), (6, 3, 10)),
+        ("1;0,9;2 / 2;0,7;3 / 4;0,98;5", {}, (5, 2, 2.58), (6, 3, 10)),
+        ("match points,record 1,record 2 / 90,1,2 / 70,2,3 / 98,4,5", {}, (5, 2, 258), (6, 3, 10)),
+        ("p,q,x,y / 0.9,1.5,a,b / 0.7,2.5,b,c", {"unweighted": True}, (3, 1, 2), (4, 2, 2)),
+        ("note,id_l,id_r / x,a,b / y,b,c", {"unweighted": True}, (3, 1, 2), (4, 2, 2)),
+        ("7,a,b / 8,b,c", {"unweighted": True}, (3, 1, 2), (4, 2, 2)),
+        ("0,10,11 / 1,11,12", {"unweighted": True}, (3, 1, 2), (4, 2, 2)),
+        (
+            "0 0 1 0.5 / 1 0 2 0.25 / 2 1 2 0.75 / 3 2 3 1.5 / 4 1 3 2.5",
+            {"weight": "4"},
+            (4, 1, 2.25),
+            (5, 1, 5),
+        ),
+        ("1,7,8,2 / 2,5,6,3", {"weight": "4"}, (4, 2, 5), (4, 2, 5)),
+        ("no,p,q,km / 3,7,8,2 / 9,8,6,3", {"weight": "km"}, (3, 1, 5), (4, 2, 5)),
+        # a first row with a header's words
+        ("cost price / hot warm / big large", {}, (4, 2, 2), (6, 3, 3)),
+        ("hot warm / head tail / big large", {}, (2, 1, 1), (6, 3, 3)),
+    ],
+)
+def test_both_readings_are_named_and_both_can_be_had(read, text, options, first, second):
+    readings = [read(lines(text), **options, **x) for x in advice(read, lines(text), **options)]
+    assert list(map(figures, readings)) == [first, second]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        (f"4 6 2 / {EDGES}", {}, (5, 1, 20)),
+        ("1 2 3 / 2 3 4 / 3 4 5", {}, (4, 1, 12)),
+        ("0 1 / 1 0", {}, (2, 1, 1)),
+        ("0 1 5 / 1 2 6 / 2 3 1", {}, (4, 1, 12)),
+        ("source,target,weight / 0,1,2 / 1,0,3 / 2,1,0", {}, (3, 1, 2)),
+        ("1.1,1.2,5 / 1.2,2.1,6", {}, (3, 1, 11)),
+        ("1 2 0.5 1999 / 2 3 0.25 2000", {"weight": "3"}, (3, 1, 0.75)),
+        ("1 2 5 1999 / 2 3 6 2000 / 3 4 1 2001 / 4 5 1 2002", {"weight": "3"}, (5, 1, 13)),
+        ("pupil,friend,age_1,age_2 / a,b,5,6", {"weight": "age_1"}, (2, 1, 5)),
+        ("hot warm / cost price / big large", {}, (6, 3, 3)),
+        ("hot,warm,like / cheap,dear,cost / big,large,like", {"unweighted": True}, (6, 3, 3)),
+        ("unique_id_l,unique_id_r / a7,b2 / c1,d4", {}, (4, 2, 2)),
+        ("source,target / hot,warm / from,to", {}, (4, 2, 2)),
+        ("Words / source target / cost price", {}, (2, 1, 1)),
+        ("a b road / b c rail", {"unweighted": True}, (3, 1, 2)),
+        ("1 2 main road 5 / 2 3 side road 6", {}, (3, 1, 11)),
+        ('"New Port" "Old Town" 2 / "Old Town" Bay 3', {}, (3, 1, 5)),
+        ("(0, 0)\t(1, 0)\t{} / (1, 0)\t(1, 1)\t{}", {}, (3, 1, 2)),
+        ('"(0, 0)","(1, 0)",2', {}, (2, 1, 2)),
+    ],
+)
+def test_a_file_with_one_sound_reading_is_read(read, text, options, expected):
+    assert figures(read(lines(text), **options)) == expected
+
+
+TOWNS = nx.Graph([("New Port", "Old Town"), ("New Port", "Bay"), ("Old Town", "Bay")])
+
+
+@pytest.mark.parametrize("unweighted", [False, True])
+@pytest.mark.parametrize("data", [True, False, ["weight"]])
+@pytest.mark.parametrize(
+    "graph",
+    [
+        TOWNS,
+        nx.Graph([("Bay", "Cove"), ("Cove", "Dale"), ("Dale", "Bay"), ("Dale", "New Port")]),
+        nx.grid_2d_graph(2, 2),
+        nx.davis_southern_women_graph(),
+        nx.path_graph(["Room 1", "Room 2", "Room 3"]),
+    ],
+    ids=["towns", "one town", "grid", "women", "rooms"],
+)
+def test_names_with_spaces_are_refused_and_the_advice_is_right(tmp_path, graph, data, unweighted):
+    path = tmp_path / "graph.txt"
+    nx.set_edge_attributes(graph, 2, "weight")
+    nx.write_edgelist(graph, path, data=data)
+    with pytest.raises(ValueError, match="spaces"):
+        read_graph(path, unweighted=unweighted)
+    nx.write_edgelist(graph, path, data=data, delimiter="\t")
+    assert [edge[:2] for edge in read_graph(path)] == [(str(u), str(v)) for u, v in graph.edges]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "notice"),
+    [
+        ("1,#N/A,2 / 2,#N/A,3", "#N/A", "line 1: '#N/A' among integers"),
+        ("1 2 / #REF! 3", "#REF!", "line 2: '#REF!' among integers"),
+        ("1,2,1 / 2E+00,3,2", "2E+00", "line 2: '2E+00' among integers"),
+        ("from,to / 1,2 / 3,1.23457E+11", "1.23457E+11", "line 3: '1.23457E+11' among"),
+        ("from,to / 1,NULL / 2,NULL", "NULL", "(2 such cells)"),
+        ("from,to / 1,2 / 3,01-Feb", "01-Feb", "'01-Feb' among integers"),
+        ("from,to / a,#N/A / b,#N/A", "#N/A", "'#N/A' may be a missing"),
+        ("from,to / 7,1 / 007,2", "007", "'7' and '007' look alike"),
+    ],
+)
+def test_a_missing_or_mangled_id_stays_as_written_with_a_notice(read, caplog, text, name, notice):
+    assert name in read(lines(text)).nodes
+    assert notice in caplog.text
+
+
+def test_ordinary_names_need_no_notice(read, caplog):
+    read("from,to\nNA,ZA\nZA,BW\n")
+    read("from,to\n02134,10001\n10001,94110\n")
+    assert caplog.text == ""
+
+
+@pytest.mark.parametrize("position", [0, 3])
+@pytest.mark.parametrize("gap", [", ", ",\n"], ids=["one line", "many lines"])
+@pytest.mark.parametrize("points", [20_000, 300_000])
+@pytest.mark.parametrize("title", [[], [["Roads"]]])
+def test_a_long_cell_is_read(tmp_path, title, points, gap, position):
+    rows = [["source", "target", "weight"], ["a", "b", 1], ["b", "c", 2]]
+    shape = f"LINESTRING ({gap.join(['1.5 20.25'] * points)})"
+    for row, cell in zip(rows, ["geometry", shape, shape], strict=True):
+        row.insert(position, cell)
+    with (tmp_path / "roads.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(title + rows)
+    assert list(read_graph(tmp_path / "roads.csv")) == [("a", "b", 1), ("b", "c", 2)]
+
+
+def graphml(keys, *edges, inside=""):
+    listed = "".join(
+        f'<edge source="{u}" target="{v}">{data}</edge>'
+        for (u, v), data in zip(["ab", "bc", "ac"], edges, strict=True)
+    )
+    return (
+        f'<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:q="urn:example">{keys}<graph>'
+        f'<node id="a">{inside}</node><node id="b"/><node id="c"/>{listed}</graph></graphml>'
+    )
+
+
+@pytest.mark.parametrize("name", ["weight", "km"])
+def test_cytoscape_declares_the_keys_of_edges_for_nodes(read, name):
+    keys = "".join(f'<key id="{x}" for="node" attr.name="{x}"/>' for x in (name, "SUID", "name"))
+    other = '<data key="SUID">71</data><data key="name">a (pp) b</data>'
+    weighted = [f'{other}<data key="{name}">{w}</data>' for w in (2.5, 1.25, 7)]
+    assert figures(read(graphml(keys, *weighted))) == (3, 1, 3.75)
+    assert figures(read(graphml(keys, other, other, other))) == (3, 1, 2)
+
+
+def test_the_default_of_a_node_key_is_no_weight(read):
+    key = '<key id="w" for="node" attr.name="weight"><default>9</default></key>'
+    assert figures(read(graphml(key, "", "", ""))) == (3, 1, 2)
+
+
+@pytest.mark.parametrize(
+    "inside",
+    [
+        '<data key="x"><q:graph><q:node id="x"/></q:graph></data>',
+        '<data key="x"><graph><node id="x"/><edge source="a" target="x"/></graph></data>',
+        '<q:graph><q:node id="x"/></q:graph>',
+    ],
+)
+def test_foreign_xml_is_ignored(read, inside):
+    weights = (f'<data key="weight">{w}<q:unit>km</q:unit></data>{inside}' for w in (2, 1, 7))
+    assert figures(read(graphml("", *weights, inside=inside))) == (3, 1, 3)
+
+
+@pytest.mark.parametrize(
+    "label", ["R&notes;", "a&amp;b", "&#233;&#xE9;&eacute;", "&#150;", "&copy", "&#99999999;"]
+)
+def test_gml_text_and_ids_are_those_of_networkx(read, label):
+    text = f'graph [ node [ id 01 label "{label}" ] node [ id 2 label "b" ] '
+    text += "edge [ source 1 target +2 ] ]"
+    assert [edge[:2] for edge in read(text)] == list(nx.parse_gml(text).edges)
+
+
+def test_the_cost_of_a_minimum_cost_flow_is_the_weight(read):
+    text = "p min 3 2\nn 1 4\nn 3 -4\na 1 2 0 5 3\na 2 3 1 9 -2\n"
+    assert list(read(text)) == [(1, 2, 3), (2, 3, -2)]
+    with pytest.raises(ValueError, match=r"line 5: .*minimum-cost flow"):
+        read(text.replace(" 9 -2", ""))
+
+
+@pytest.mark.parametrize(
+    "banner", ["matrix coordinate banana wrong", "matrix coordinate real skew", "tensor"]
+)
+def test_a_matrix_market_banner_with_unknown_words_is_refused(read, banner):
+    with pytest.raises(ValueError, match=r"line 1: '\w+' is not a word of Matrix Market's banner"):
+        read(f"%%MatrixMarket {banner}\n2 2 1\n1 2 3\n")
+
+
+@pytest.mark.parametrize(
+    ("contents", "name"),
+    [
+        ("NAME : x\nCOMMENT : y\nTYPE : TSP\nDIMENSION : 2\nNODE_COORD_SECTION\n1 0 0\n", "TSPLIB"),
+        ("NAME: x\nDIMENSION: 2\nEDGE_WEIGHT_SECTION\n0 1\n1 0\nEOF\n", "TSPLIB"),
+        ("33D32945 STP File, STP Format Version 1.0\nSECTION Graph\nE 1 2 3\n", "SteinLib"),
+        ("SECTION Graph\nNodes 2\nEdges 1\nE 1 2 3\nEND\n", "SteinLib"),
+        ("<NUMBER OF ZONES> 2\n<END OF METADATA>\n~ init term\n1 2 9 ;\n", "TNTP"),
+        ("LEDA.GRAPH\nstring\nint\n", "LEDA"),
+        ("c x\np cnf 2 1\n1 -2 0\n", "CNF"),
+        ("digraph {\na -> b\n}\n", "DOT"),
+        (b"PK\x03\x04\0\0", "workbook"),
+    ],
+)
+@pytest.mark.parametrize("file", ["graph.txt", "graph.gr"])
+def test_a_format_that_is_not_read_is_named(read, contents, name, file):
+    with pytest.raises(ValueError, match=f"not read .*{name}"):
+        read(contents, file)
+
+
+DISTANCES = np.array([[0, 4, 7], [4, 0, 2], [7, 2, 0]])
+NAMES = ["Ayr", "New Port", "Cork"]
+FRAME = pd.DataFrame(DISTANCES, NAMES, NAMES)
+MATRICES = {
+    "bare": ("0,4,7 / 4,0,2 / 7,2,0", None),
+    "numpy": (" / ".join(" ".join(f"{x:.18e}" for x in row) for row in DISTANCES), None),
+    "decimal commas": ("0,0;4,0;7,0 / 4,0;0,0;2,0 / 7,0;2,0;0,0", None),
+    "empty diagonal": (",4,7 / 4,,2 / 7,2,", None),
+    "dashes": ("- 4 7 / 4 - 2 / 7 2 -", None),
+    "lower triangle": ("0 / 4 0 / 7 2 0", None),
+    "upper triangle": ("0,4,7 / ,0,2 / ,,0", None),
+    "count above": ("3 / 0 4 7 / 4 0 2 / 7 2 0", None),
+    "title and margin": ("Distances,,, / ,,, / ,0,4,7 / ,4,0,2 / ,7,2,0", None),
+    "labelled": (FRAME.to_csv(), NAMES),
+    "named corner": (FRAME.to_csv(index_label="town"), NAMES),
+    "header only": (FRAME.to_csv(index=False), NAMES),
+    "row labels only": (FRAME.to_csv(header=False, sep="\t"), NAMES),
+    "columns in another order": (FRAME.iloc[:, ::-1].to_csv(), NAMES),
+    "rows numbered": (FRAME.reset_index(drop=True).to_csv(), NAMES),
+    "both numbered": (pd.DataFrame(DISTANCES).to_csv(), [0, 1, 2]),
+    "columns numbered": (pd.DataFrame(DISTANCES).to_csv(index=False), [0, 1, 2]),
+    "R": ('"Ayr" "New.Port" "Cork" / "Ayr" 0 4 7 / "New Port" 4 0 2 / "Cork" 7 2 0', NAMES),
+    "PHYLIP": ("3 / a / b 4 / c 7 2", ["a", "b", "c"]),
+}
+
+
+@pytest.mark.parametrize("saving", MATRICES)
+def test_a_distance_matrix_is_asked_about_and_then_read(read, saving):
+    text, names = MATRICES[saving]
+    assert advice(read, lines(text))[0] == {"matrix": True}
+    graph, (a, b, c) = read(lines(text), matrix=True), names or range(3)
+    assert {(frozenset(edge[:2]), edge[2]) for edge in graph} == {
+        (frozenset(ends), w) for ends, w in [((a, b), 4), ((a, c), 7), ((b, c), 2)]
+    }
+    assert figures(graph) == (3, 1, 6)
+
+
+@pytest.mark.parametrize("n", [2, 4, 5, 30])
+@pytest.mark.parametrize("options", [{}, {"unweighted": True}, {"weight": "3"}])
+def test_no_advice_turns_a_larger_matrix_into_edges(read, n, options):
+    points = np.random.default_rng(n).random((n, 1))
+    distances = abs(points - points.T)
+    text = pd.DataFrame(distances).to_csv(header=False, index=False)
+    assert figures(read(text, **advice(read, text, **options)[0])) == (n, 1, np.ptp(points))
+
+
+def test_a_square_table_can_still_be_read_as_edges(read):
+    text = lines("0,4,7 / 4,0,2 / 7,2,0")
+    assert figures(read(text, **advice(read, text)[2])) == (4, 2, 2)
+
+
+def test_zero_is_a_distance_or_no_edge(read, caplog):
+    text = lines("0,0,7,0 / 0,0,2,0 / 7,2,0,0 / 0,0,0,0")
+    with pytest.raises(ValueError, match=r"--adjacency .*where 0 means no edge"):
+        read(text)
+    assert figures(read(text, adjacency=True)) == (4, 2, 9)
+    assert caplog.text == ""
+    assert figures(read(text, matrix=True)) == (4, 1, 0)
+    assert "--adjacency" in caplog.text
+
+
+def test_both_directions_compete_and_a_missing_entry_is_no_edge(read):
+    graph = read(lines("0,4,inf / 3,0,NA / ,,0"), matrix=True)
+    assert (graph.n, list(graph)) == (3, [(0, 1, 4), (1, 0, 3)])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("0,4,7 / 4,0,2", "square matrix"),
+        ("0,4,7 / 4,0,2 / 7,2,0 / 1,2,3 / 4,5,6", "square matrix"),
+        ("0 4 7 / 4 0 / 7 2 0", "square matrix"),
+        ("4 / 7 2", "square matrix"),
+        ("", "square matrix"),
+        ("0,4,7,1 / 4,0,far,1 / 7,2,0,1 / 1,1,1,0", "line 2: the weight 'far'"),
+        (",x,y / a,0,1 / b,1,0", "line 2: row 'a' meets column 'x'"),
+        ("a,0,1 / a,1,0", "line 2: the label 'a' is used twice"),
+        ("0,4,7 / 0,0,2 / 0,0,0", "only zeros.*--adjacency"),
+        (",1,2 / 1,,3 / 2,3,", "--no-header or --header"),
+        (" / ".join(["0 " * 1001] * 2), "the limit of 1,000"),
+    ],
+)
+def test_a_faulty_matrix_is_refused(read, text, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(lines(text), matrix=True)
+
+
+def test_the_header_of_a_matrix_can_be_settled(read):
+    text = lines(",1,2 / 1,,3 / 2,3,")
+    assert figures(read(text, matrix=True, header=True)) == (2, 1, 3)
+    assert figures(read(text, matrix=True, header=False)) == (3, 1, 3)
