@@ -1,6 +1,7 @@
 """Writing a file so that readers see the old content or the new, never a part."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,23 +10,51 @@ from typing import BinaryIO
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    """Yield a binary file that takes the place of `path` once the block ends without error."""
-    target = Path(path)
-    check_destination(target)
-    draft = target.with_name(f".{target.name}.{os.urandom(6).hex()}")
+    """Yield a binary file that takes the place of `path` once the block ends without error.
+
+    An old file's permissions are kept, and a symbolic link's target is what gets replaced.
+    A pipe or a device has no old content to protect, so it is written directly.
+    """
+    path = Path(path)
+    check_destination(path)
     try:
-        with draft.open("wb") as file:
+        with path.open("wb") if _is_stream(path) else _draft_of(_link_target(path)) as file:
             yield file
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    except OSError as error:
+        if error.errno and error.filename is None:  # a full disk's error names no file
+            error.filename = str(path)
+        raise
 
 
 def check_destination(path: Path) -> None:
     """Refuse a path that cannot be written, before long work is spent on its content."""
     if path.is_dir():
         raise IsADirectoryError(f"cannot write {path}: it is a folder")
-    if not path.parent.is_dir():
-        raise FileNotFoundError(f"cannot write {path}: there is no folder {path.parent}")
-    if not os.access(path.parent, os.W_OK):
+    if _is_stream(path):
+        return
+    folder = _link_target(path).parent
+    if not folder.is_dir():
+        raise FileNotFoundError(f"cannot write {path}: there is no folder {folder}")
+    if not os.access(folder, os.W_OK):
         raise PermissionError(f"cannot write {path}: its folder is read-only")
+
+
+@contextmanager
+def _draft_of(target: Path) -> Iterator[BinaryIO]:
+    draft = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}")
+    try:
+        with draft.open("wb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _is_stream(path: Path) -> bool:
+    return path.exists() and not path.is_file()
+
+
+def _link_target(path: Path) -> Path:
+    return Path(os.path.realpath(path)) if path.is_symlink() else path

@@ -1,5 +1,6 @@
 """Choosing where torch computes."""
 
+import re
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -9,8 +10,8 @@ DEVICES = ("auto", "cpu", "cuda", "mps")
 
 
 def check_device_name(name: str) -> None:
-    if str(name).partition(":")[0] not in DEVICES:
-        raise ValueError(f"unknown device {name!r}; choose from {', '.join(DEVICES)}")
+    if not re.fullmatch(rf"({'|'.join(DEVICES)})(:(0|[1-9][0-9]*))?", str(name)):
+        raise ValueError(f"unknown device {name!r}; choose from {', '.join(DEVICES)} or cuda:N")
 
 
 def pick_device(name: str) -> "torch.device":
@@ -22,7 +23,7 @@ def pick_device(name: str) -> "torch.device":
     if kind == "auto":
         return torch.device("cuda" if torch.cuda.is_available() else "cpu")
     counts = {"cpu": 1, "cuda": torch.cuda.device_count(), "mps": torch.backends.mps.is_available()}
-    if not (number or "0").isdecimal() or int(number or 0) >= counts[kind]:
+    if int(number or 0) >= counts[kind]:
         raise ValueError(
             f"device {name} was asked for, but torch finds no such GPU; use cpu or auto"
         )

@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from classical import DSU, LinkCutTree, Rule
 from classical.dsu.calls import UnionFindCalls
 from classical.link_cut.calls import ForestCalls
 from classical.machine.engine import RuleEngine
-from classical.runtime.elements import Indices, check_size, collect
+from classical.runtime.elements import check_size, collect
 from classical.runtime.priorities import Priorities
 from classical.trace.workloads import pairs
 from neuralds.checkpoint import Checkpoint, Model
 from neuralds.errors import ModelError
+from neuralds.scores import exact_share, f1, guess_from_seen
 from neuralds.structures import NeuralDSU, NeuralLinkCutTree, kind_of
 from neuralds.verification import known_rule
 
-POINTER_CHECKS = 150  # a sequence; each costs O(n)
+POINTER_CHECKS = 150  # comparisons of all pointers in each sequence, at O(n) each
 MAX_OPERATIONS = 200_000_000
 
 
@@ -71,7 +71,7 @@ def evaluate(
         raise ValueError(
             f"evaluation needs n >= 2, seed >= 0 and 1 to {MAX_OPERATIONS:,} operations in all"
         )
-    truth, answers, seen = np.zeros((3, sequences, ops), dtype=np.bool_)
+    truth, answers, guesses = np.zeros((3, sequences, ops), dtype=np.bool_)
     ends = np.unique(np.linspace(0, ops, POINTER_CHECKS + 1).astype(np.int64)).tolist()
     right_pointers = right_sets = stuck = 0
     is_shipped = checkpoint.family == "paper" or known_rule(checkpoint, None) is not None
@@ -96,7 +96,7 @@ def evaluate(
             teacher = UnionFindCalls(collect(n), RuleEngine(own_rule, Priorities(own_seed)))
         elif own_rule is not None and not own_pointers:
             teacher = ForestCalls(collect(n), RuleEngine(own_rule))
-        seen[row], alive = _both_seen_before(us, vs, n), True
+        guesses[row], alive = guess_from_seen(kind, us, vs), True
         for piece in map(slice, ends, ends[1:]):
             truth[row, piece] = getattr(twin, call)(us[piece], vs[piece])
             if teacher is not twin:
@@ -111,10 +111,7 @@ def evaluate(
         if own_pointers and kind == "dsu":
             with suppress(ModelError):
                 right_sets += learned.sets() == twin.sets()
-    floors = {
-        "always_1": _f1(np.ones_like(truth), truth),
-        "both_seen_before": _f1(~seen if kind == "dsu" else seen, truth),
-    }
+    floors = {"always_1": f1(np.ones_like(truth), truth), "both_seen_before": f1(guesses, truth)}
     pointers_seen = n * sequences * (len(ends) - 1)
     return Evaluation(
         checkpoint.name,
@@ -123,22 +120,10 @@ def evaluate(
         n,
         ops,
         sequences,
-        f1=_f1(answers, truth),
-        exact_sequences=float((answers == truth).all(axis=1).mean()),
+        f1=f1(answers, truth),
+        exact_sequences=exact_share(answers, truth),
         pointer_accuracy=None if own_pointers else right_pointers / pointers_seen,
         exact_sets=right_sets / sequences if own_pointers and kind == "dsu" else None,
         stuck_sequences=stuck,
         floors=floors,
     )
-
-
-def _f1(answers: NDArray[np.bool_], truth: NDArray[np.bool_]) -> float:
-    positives = int(answers.sum() + truth.sum())
-    return 2 * int((answers & truth).sum()) / positives if positives else 1.0
-
-
-def _both_seen_before(us: Indices, vs: Indices, n: int) -> NDArray[np.bool_]:
-    times, first_seen = np.arange(len(us)), np.full(n, len(us))
-    for ends in (us, vs):
-        np.minimum.at(first_seen, ends, times)
-    return np.asarray(np.maximum(first_seen[us], first_seen[vs]) < times)

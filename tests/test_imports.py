@@ -1,12 +1,32 @@
 import ast
+import re
 import subprocess
 import sys
+from inspect import ismodule
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
 HEAVY = {"torch", "Cython", "matplotlib", "torch_geometric"}
+ALGORITHMS = re.compile(
+    r"classical\.(dsu(\.rollback)?|link_cut(\.weighted)?|(kernels|rules|spanning)(\..*)?)"
+)
+RUN_BY_LEARNED = [
+    "classical/dsu/calls.py",
+    "classical/link_cut/*calls.py",
+    "classical/runtime/*.py",
+    "classical/summaries/*.py",
+    "neuralds/checkpoint.py",
+    "neuralds/paper/engine.py",
+    "neuralds/paper/message_passing.py",
+    "neuralds/paper/model.py",
+    "neuralds/processors/*.py",
+    "neuralds/programs/*.py",
+    "neuralds/stepwise/*.py",
+    "neuralds/structures.py",
+]
 
 
 def imported_by(path):
@@ -34,6 +54,44 @@ def test_imports_go_one_way(folder, barred):
     }
     assert imports
     assert not {(path, name) for path, name in imports if name.startswith(barred)}
+
+
+def algorithms_imported_by(source):
+    """The hand-written structures, kernels and rules that it imports, by whichever route."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):  # a whole package would offer them all
+            yield from (alias.name for alias in node.names if alias.name.startswith("classical"))
+        elif isinstance(node, ast.ImportFrom) and node.module.startswith("classical"):
+            for name in (alias.name for alias in node.names):
+                thing = resolve_name(f"{node.module}.{name}")
+                home = thing.__name__ if ismodule(thing) else getattr(thing, "__module__", "")
+                if ALGORITHMS.fullmatch(home) or node.module.startswith("classical.rules"):
+                    yield name
+
+
+def test_nothing_that_a_learned_structure_runs_imports_an_algorithm():
+    paths = [path for pattern in RUN_BY_LEARNED for path in ROOT.glob(pattern)]
+    assert all(any(ROOT.glob(pattern)) for pattern in RUN_BY_LEARNED)
+    found = {str(path): [*algorithms_imported_by(path.read_text())] for path in paths}
+    assert not {path: names for path, names in found.items() if names}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from classical import DSU",
+        "from classical import RollbackDSU as Sets",
+        "from classical import dsu",
+        "from classical import kruskal",
+        "from classical.link_cut import LinkCutTree",
+        "from classical.kernels.dsu import DSUKernel",
+        "from classical.rules import RULES",
+        "from classical.rules.dsu import dsu",
+        "def find(): import classical",
+    ],
+)
+def test_an_imported_algorithm_would_be_seen(line):
+    assert list(algorithms_imported_by(line))
 
 
 @pytest.mark.parametrize(

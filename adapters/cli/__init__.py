@@ -1,6 +1,7 @@
 """The `neuralds` command: one file for each verb."""
 
 import io
+import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -77,9 +78,8 @@ for verb in (
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Exit with 1 when a model is wrong, and with 2 on bad input."""
-    if isinstance(
-        sys.stdout, io.TextIOWrapper
-    ):  # a file's name may not fit the terminal's encoding
+    # A file's name may have letters that the terminal's encoding lacks.
+    if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: typer.echo(f"warning: {message}", err=True)
@@ -91,6 +91,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
             _fail(error, 2)
         except MemoryError as error:
             _fail(f"out of memory. {error}".strip(), 2)
+        except RuntimeError as error:  # which is how torch reports a lack of memory
+            if not re.search("out of memory|allocate memory|bad_alloc", str(error)):
+                raise
+            _fail("out of memory; try a smaller size", 2)
 
 
 def _fail(error: Exception | str, status: int) -> NoReturn:

@@ -6,25 +6,34 @@ from typing import Annotated
 import typer
 
 from adapters.cli.options import Ops, Seed, Size, Workload
+from classical.atomic import check_destination
 from classical.trace.recording import record
 
 
 def trace(
     structure: Annotated[str, typer.Argument(help="A shipped rule, such as dsu or lct.")],
-    output: Annotated[Path, typer.Option(help="A .npz file, or a folder for several sequences.")],
+    output: Annotated[Path, typer.Option(help="A .npz file, or a folder for --sequences.")],
     workload: Workload = "random",
     n: Size = 20,
     ops: Ops = None,
-    sequences: Annotated[int, typer.Option(min=1, help="Each takes the next seed.")] = 1,
+    sequences: Annotated[
+        int | None, typer.Option(min=1, help="How many; each takes the next seed.  [default: 1]")
+    ] = None,
     steps: Annotated[bool, typer.Option("--steps", help="Record windows and edits too.")] = False,
     seed: Seed = 0,
 ) -> None:
     """Record a classical structure on a seeded workload."""
-    for number in range(sequences):
-        recorded = record(structure, workload, n, ops, seed=seed + number, steps=steps)
-        if sequences == 1:
-            recorded.save(output)
-        else:
+    count = sequences or 1
+    is_folder = count > 1 or output.is_dir()
+    # A script's --sequences may happen to be 1, and should then get its folder all the same.
+    is_folder |= sequences is not None and not output.suffix and not output.exists()
+    if not output.is_dir():
+        check_destination(output)
+        if is_folder and output.exists():
+            raise ValueError(f"several sequences need a folder, but {output} is a file")
+    for own_seed in range(seed, seed + count):
+        recorded = record(structure, workload, n, ops, seed=own_seed, steps=steps)
+        if is_folder:
             output.mkdir(exist_ok=True)
-            recorded.save(output / f"{structure}-{workload}-{seed + number:04}.npz")
-    typer.echo(f"wrote {sequences} x {len(recorded)} operations on {n} elements to {output}")
+        recorded.save(output / f"{structure}-{workload}-{own_seed:04}.npz" if is_folder else output)
+    typer.echo(f"wrote {count} x {len(recorded)} operations on {n} elements to {output}")

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import safetensors.torch
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
 from torch import Tensor, nn
+
+from classical.atomic import replacing
 
 STATE_FILE = "state.safetensors"
 FORMAT_VERSION = "1"
@@ -62,10 +64,11 @@ class RunState:
             "settings": json.dumps(self.settings),
             "history": json.dumps(self.history),
         }
-        save_file(tensors, folder / "state.partial", metadata)
         # The log goes first, so that a finished state never sits beside an unfinished log.
-        (folder / "metrics.jsonl").write_text("".join(f"{json.dumps(x)}\n" for x in self.history))
-        (folder / "state.partial").replace(folder / STATE_FILE)
+        with replacing(folder / "metrics.jsonl") as file:
+            file.write("".join(f"{json.dumps(x)}\n" for x in self.history).encode())
+        with replacing(folder / STATE_FILE) as file:
+            file.write(safetensors.torch.save(tensors, metadata))
 
     def resume(self, folder: Path) -> None:
         """Take up the run in `folder`, if there is one."""

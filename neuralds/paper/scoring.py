@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from neuralds.paper.model import PGN
 from neuralds.paper.sequences import Sequences
+from neuralds.scores import exact_share, f1, guess_from_seen
 
 FLOORS = {
     "always-1": "Always 1",
@@ -31,8 +33,8 @@ class Score:
 
 def score_answers(answers: Tensor, truth: Tensor) -> Score:
     """Compare two [B, T] tensors of booleans."""
-    f1 = 2 * (answers & truth).sum() / (answers.sum() + truth.sum()).clamp(min=1)
-    return Score(float(f1), int((answers == truth).all(1).sum()) / len(truth))
+    given, right = answers.cpu().numpy(), truth.cpu().numpy()
+    return Score(f1(given, right), exact_share(given, right))
 
 
 @torch.no_grad()
@@ -73,11 +75,11 @@ def score(model: PGN, sequences: Sequences) -> Score:
 def floors(structure: str, sequences: Sequences, validation: Sequences) -> dict[str, Score]:
     """Score the guesses in `FLOORS`. `validation`, of the same length, sets the one threshold."""
     truth = sequences.answers
-    connected = _both_seen_before(sequences)
+    from_seen = [guess_from_seen(structure, *pairs.T) for pairs in sequences.pairs.cpu().numpy()]
     guesses = {
         "always-1": torch.ones_like(truth),
         "step-number": _best_by_step(validation.answers).expand_as(truth),
-        "seen-before": ~connected if structure == "dsu" else connected,
+        "seen-before": torch.from_numpy(np.stack(from_seen)),
     }
     return {name: score_answers(guess, truth) for name, guess in guesses.items()}
 
@@ -95,12 +97,3 @@ def _best_by_step(truth: Tensor) -> Tensor:
     guesses = torch.cat([steps <= steps[:, None], steps >= steps[:, None]]).float()
     hits = guesses @ truth.float().sum(0)
     return guesses[(hits / (guesses.sum(1) * len(truth) + truth.sum())).argmax()].bool()
-
-
-def _both_seen_before(sequences: Sequences) -> Tensor:
-    seen = torch.zeros_like(sequences.priorities, dtype=torch.bool)
-    both = []
-    for pair in sequences.pairs.unbind(1):
-        both.append(seen.gather(1, pair).all(1))
-        seen.scatter_(1, pair, True)
-    return torch.stack(both, dim=1)

@@ -17,6 +17,7 @@ from neuralds.testing.comparison import Comparison
 PICK = st.integers(0, 63)
 _PICKS = st.lists(st.tuples(PICK, PICK), max_size=6)
 VALUES = st.integers(-4, 4) | st.integers(-64, 64).map(lambda i: i / 4)  # sums stay exact
+_SHAPES = (None, None, "balanced", "chain")
 _ON_REQUEST = {
     *("path_add", "subtree_sum", "subtree_size", "size"),
     *("link_many", "set_value_many", "lca_many", "path_sum_many", "path_max_many"),
@@ -78,6 +79,14 @@ def configured(
     return cast(type[RuleBasedStateMachine], machine)
 
 
+def _deep_unions(shape: str, n: int) -> list[tuple[int, int]]:
+    """A chain is deep unless small sets go under large ones. Then merging equal sizes is."""
+    if shape == "chain":
+        return list(pairwise(range(n)))
+    strides = [2**k for k in range(n.bit_length())]
+    return [(i, i + stride) for stride in strides for i in range(0, n - stride, 2 * stride)]
+
+
 def _offered(*names: str) -> Callable[[Any], Any]:
     return precondition(lambda machine: all(map(machine.pair.offers, names)))
 
@@ -101,9 +110,20 @@ class _SetsMachine(RuleBasedStateMachine):
     def batch(self, picks: list[tuple[int, int]]) -> tuple[list[int], list[int]]:
         return [self.element(u) for u, _ in picks], [self.element(v) for _, v in picks]
 
-    @initialize(pick=PICK)
-    def start(self, pick: int) -> None:
-        self.pair.add_range(2 + pick % (self.max_elements - 1))
+    @initialize(pick=PICK, full=st.booleans(), shape=st.sampled_from(_SHAPES), order=PICK)
+    def start(self, pick: int, full: bool, shape: str | None, order: int) -> None:
+        """Random unions make shallow trees, so some runs begin with a deep one."""
+        n = self.max_elements if full else 2 + pick % (self.max_elements - 1)
+        self.pair.add_range(n)
+        if shape is None:
+            return
+        # Which order makes the tree deepest depends on how the structure breaks ties.
+        mirrored, swapped, last_first = order & 1, order & 2, order & 4
+        for pair in _deep_unions(shape, n):
+            u, v = (n - 1 - x if mirrored else x for x in pair)
+            self.union(*((v, u) if swapped else (u, v)))
+        for element in sorted(range(n), reverse=bool(last_first)):
+            self.find(element)
 
     @rule(pick=PICK, new=st.booleans())
     def add(self, pick: int, new: bool) -> None:

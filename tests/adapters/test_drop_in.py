@@ -14,8 +14,10 @@ import neuralds
 from adapters import DisjointSet, UnionFind, use_in_networkx
 from classical import DSU, LinkCutTree
 
+# scipy 1.18 made a package of `hierarchy`, and moved its tests there.
+SCIPY = scipy.cluster.hierarchy.__package__
 SUITES = [
-    "scipy.cluster.tests.test_disjoint_set",
+    f"{SCIPY}.tests.test_disjoint_set",
     "networkx.utils.tests.test_unionfind",
     "networkx.algorithms.tree.tests.test_mst",
 ]

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 import torch
@@ -65,12 +68,62 @@ def test_traces_of_forests(run, tmp_path, structure):
     assert (trace.n, trace[0].name, trace.declaration.name) == (20, "toggle", structure)
 
 
+def test_sequences_go_into_a_folder_unless_a_file_is_named(run, tmp_path):
+    for options in "--sequences 1 --output a", "--seed 1 --output a", "--output b":
+        assert run(f"trace dsu {options}")[0] == 0
+    assert run("trace dsu --sequences 1 --output c.npz")[0] == 0
+    files = {str(path.relative_to(tmp_path)) for path in tmp_path.rglob("*") if path.is_file()}
+    assert files == {"a/dsu-random-0000.npz", "a/dsu-random-0001.npz", "b", "c.npz"}
+    assert "b is a file" in run("trace dsu --sequences 2 --output b")[2]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets Linux's resource limits")
+@pytest.mark.parametrize(
+    ("limit", "command", "message"),
+    [
+        ("FSIZE, (9999,) * 2", "train dsu --family paper --epochs 1 --output m", "too large: 'm"),
+        ("DATA, (2**31,) * 2", "evaluate dsu-paper --n 20000000 --ops 1", "out of memory"),
+    ],
+    ids=["disk", "memory"],
+)
+def test_running_out_of_room_exits_2(tmp_path, limit, command, message):
+    code = (
+        "import resource, torch; from adapters.cli import main; "
+        f"resource.setrlimit(resource.RLIMIT_{limit}); main({command.split()})"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+    assert message in done.stderr.splitlines()[-1]
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path):
+    (tmp_path / "Łódź.csv").write_text("a,b,3\nb,c,4\n")
+    report = subprocess.check_output(
+        [sys.executable, "-c", "from adapters.cli import main; main(['mst', 'Łódź.csv'])"],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+    )
+    assert report.decode("cp1252").startswith(r"\u0141ód\u017a.csv")
+
+
+def test_graphml_of_too_many_nodes_is_refused(run, tmp_path):
+    (tmp_path / "g.gr").write_text("p sp 100000000 1\na 1 2 3\n")
+    status, out, err = run("mst g.gr --output f.graphml")
+    assert (status, out, "write a .csv file instead" in err) == (2, "", True)
+
+
 @pytest.mark.parametrize(
     ("command", "message"),
     [
         ("trace heap --output t", "unknown structure 'heap'"),
         ("trace dsu --workload zigzag --output t", "unknown workload 'zigzag'"),
         ("trace dsu --n 99999999999 --output t", "at most"),
+        ("trace dsu --n 9000000 --output nowhere/t.npz", "no folder nowhere"),
+        ("trace dsu --n 9000000 --sequences 2 --output nowhere/t", "no folder nowhere"),
+        ("train dsu --device cpu: --output m", "unknown device 'cpu:'"),
+        ("train dsu --family paper --device cuda:01 --output m", "unknown device"),
         ("train dsu --output nowhere/model", "no folder nowhere"),
         ("train dsu --traces absent.npz --output m", "absent.npz"),
         ("train dsu --variant pgn --output m", "paper's family"),

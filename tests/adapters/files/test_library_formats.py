@@ -116,8 +116,8 @@ def test_what_networkx_writes(tmp_path, write, kind):
         (
             '<gexf><graph><attributes class="edge"><attribute id="0" title="km" type="integer">'
             '<default>9</default></attribute></attributes><nodes><node id="1"/></nodes><edges>'
-            '<edge source="1" target="1"><attvalues><attvalue for="0" value="2"/></attvalues></edge>'
-            '<edge source="1" target="1"/></edges></graph></gexf>',
+            '<edge source="1" target="1"><attvalues><attvalue for="0" value="2"/></attvalues>'
+            '</edge><edge source="1" target="1"/></edges></graph></gexf>',
             [1],
             [(1, 1, 2), (1, 1, 9)],
         ),

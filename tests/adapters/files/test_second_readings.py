@@ -204,8 +204,8 @@ def graphml(keys, *edges, inside=""):
         for (u, v), data in zip(["ab", "bc", "ac"], edges, strict=True)
     )
     return (
-        f'<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:q="urn:example">{keys}<graph>'
-        f'<node id="a">{inside}</node><node id="b"/><node id="c"/>{listed}</graph></graphml>'
+        f'<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:q="urn:example">{keys}'
+        f'<graph><node id="a">{inside}</node><node id="b"/><node id="c"/>{listed}</graph></graphml>'
     )
 
 

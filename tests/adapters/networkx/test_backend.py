@@ -5,7 +5,10 @@ from decimal import Decimal
 from fractions import Fraction
 
 import networkx as nx
+import numpy as np
 import pytest
+import sympy
+import torch
 from hypothesis import given, settings
 
 from adapters.networkx import backend as networkx_backend
@@ -71,6 +74,21 @@ def test_weights_finer_than_a_float_keep_their_order(number):
     graph = nx.cycle_graph(3)
     graph[0][1]["weight"] = number("1.00000000000000000001")
     assert not nx.minimum_spanning_tree(graph, backend="neuralds").has_edge(0, 1)
+
+
+@pytest.mark.parametrize("number", [np.array, torch.tensor, sympy.Integer, np.longdouble])
+@pytest.mark.parametrize("function", [nx.minimum_spanning_tree, nx.maximum_spanning_tree])
+def test_any_weights_that_networkx_can_sort_give_its_tree(function, number):
+    graph = nx.complete_graph(5)
+    for u, v in graph.edges:  # a float cannot tell these apart
+        graph[u][v]["weight"] = number(2**60 + (7 * u + 3 * v) % 5)
+    assert list(function(graph, backend="neuralds").edges) == list(function(graph).edges)
+
+
+def test_a_priority_list_leaves_one_component_to_networkx(loaded):
+    with nx.config.backend_priority(algos=["neuralds"]):
+        assert nx.node_connected_component(nx.Graph([(0, 1), (2, 3)]), 2) == {2, 3}
+    assert not loaded
 
 
 def test_nan_is_refused_or_ignored():

@@ -6,7 +6,7 @@ from operator import add
 from pathlib import Path
 
 import pytest
-from hypothesis import Phase, settings
+from hypothesis import Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 import neuralds
@@ -80,6 +80,26 @@ class AddsStrangers(Labels):
 class Stub(Labels):
     def union(self, u, v):
         raise NotImplementedError
+
+
+class StopsEarly(Labels):
+    """Union by size, with a `find` that follows only so many pointers."""
+
+    def __init__(self, hops, first_wins):
+        self.labels, self.sizes, self.hops, self.first_wins = {}, {}, hops, first_wins
+
+    def find(self, u):
+        for _ in range(self.hops):
+            u = self.labels[u]
+        return u
+
+    def union(self, u, v):
+        roots = map(self.find, (v, u) if self.first_wins else (u, v))
+        small, large = sorted(roots, key=lambda root: self.sizes.get(root, 1))
+        if small != large:
+            self.labels[small] = large
+            self.sizes[large] = self.sizes.get(large, 1) + self.sizes.get(small, 1)
+        return small != large
 
 
 class SizeOfOne(DSU):
@@ -159,6 +179,18 @@ def test_right_structures_pass(machine, factory):
 def test_the_twin_agrees_with_a_forest_that_shares_no_code(combine):
     machine = forest_machine(partial(NaiveForest, combine=combine), all_calls=True, combine=combine)
     run_state_machine_as_test(machine, settings=settings(QUICK, stateful_step_count=80))
+
+
+@pytest.mark.parametrize("first_wins", [True, False])
+@pytest.mark.parametrize(("hops", "options"), [(2, {}), (5, {"max_elements": 64})])
+def test_a_find_that_stops_early_is_caught_whatever_the_seed(hops, options, first_wins):
+    generate = settings(max_examples=100, phases=[Phase.generate], report_multiple_bugs=False)
+    for number in range(8):
+        machine = disjoint_sets_machine(partial(StopsEarly, hops, first_wins), **options)
+        with pytest.raises(AssertionError, match="This script repeats the fault"):
+            run_state_machine_as_test(seed(number)(machine), settings=generate)
+    right = disjoint_sets_machine(partial(StopsEarly, hops + 1, first_wins), **options)
+    run_state_machine_as_test(right, settings=settings(generate, max_examples=10))
 
 
 def test_the_structure_must_start_empty():
