@@ -93,7 +93,7 @@ class _Head:
     def numbers_columns(self, index: int) -> bool:
         """Whether a row is "0,1,2" or ",0,1,2", the header that pandas gives unnamed columns."""
         row = self.cells[index]
-        labels = row if _cell(row, 0) else row[1:]
+        labels = row if row[0] else row[1:]
         return (
             len(row) >= self.width and len(labels) > 1 and labels == [*map(str, range(len(labels)))]
         )

@@ -42,7 +42,7 @@ def split_table(source: Source) -> tuple[Rows, str, Column]:
         rows = split_records(lines, separator)
         return _without_empty_rows(rows), separator, comments
     if '"' in source.text and lines.matches(r'([^{]*\s)?".*').any():
-        return split_records(lines, " "), " ", comments
+        return _without_empty_rows(split_records(lines, " ")), " ", comments
     if " #" in source.text or "\t#" in source.text:
         lines = replace(lines, cells=pc.replace_substring_regex(lines.cells, r"\s+#(\s.*)?$", ""))
     rows = split_words(lines)

@@ -371,3 +371,8 @@ def test_the_header_of_a_matrix_can_be_settled(read):
     text = lines(",1,2 / 1,,3 / 2,3,")
     assert figures(read(text, matrix=True, header=True)) == (2, 1, 3)
     assert figures(read(text, matrix=True, header=False)) == (3, 1, 3)
+
+
+@pytest.mark.parametrize("text", ['"" / a b 1 / "c d" b 2', 'a b 1 / "" "" / "c d" b 2 / ""'])
+def test_a_row_of_empty_quotes_between_spaces_is_an_empty_row(read, text):
+    assert figures(read(lines(text), "g.txt")) == (3, 1, 3)
