@@ -15,7 +15,7 @@ _LIMITS = {"width": 4096, "layers": 64, "batch_size": 65_536, "epochs": 10**7, "
 
 @dataclass(frozen=True)
 class Settings:
-    """None means the family's own."""
+    """Training's hyperparameters. One that is None takes the model family's default."""
 
     width: int | None = None
     layers: int | None = None
@@ -36,12 +36,12 @@ class Settings:
         object.__setattr__(self, "learning_rate", rate and float(rate))
 
     def given(self, *names: str) -> dict[str, int | float]:
-        """Those that are set, among these or among all."""
+        """Return the settings that are not None, out of the named ones or out of all."""
         found = {name: x for name, x in asdict(self).items() if x is not None}
         return {name: x for name, x in found.items() if name in names or not names}
 
     def flags(self) -> list[str]:
-        """As the command takes them."""
+        """Return the settings as command-line flags."""
         pairs = ((f"--{name.replace('_', '-')}", str(x)) for name, x in self.given().items())
         return [word for pair in pairs for word in pair]
 
@@ -50,7 +50,7 @@ DEFAULTS = Settings()
 
 
 def hold_out(traces: Sequence[_Item], seed: int) -> tuple[list[_Item], list[_Item]]:
-    """Those to train on and a fifth to validate on, which is none where there are few."""
+    """Split traces into those to train on and a fifth to validate on. Too few are not split."""
     count = len(traces) // 5 if len(traces) >= _ENOUGH_TO_SPARE else 0
     chosen = set(Random(seed).sample(range(len(traces)), count))
     kept = [trace for number, trace in enumerate(traces) if number not in chosen]

@@ -13,9 +13,18 @@ def python_blocks(page):
     return re.findall(r"^```python\n(.*?)^```", page.read_text(), flags=re.DOTALL | re.MULTILINE)
 
 
+def without_numbers(text):
+    """Training gives other figures on another processor."""
+    return re.sub(r"\d+", "N", text)
+
+
 @pytest.mark.parametrize("page", [*filter(python_blocks, PAGES)], ids=lambda page: page.name)
-def test_the_code_on_a_page_runs(page, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
+def test_the_code_on_a_page_runs(page, run):
+    for block in re.findall(r"^```console\n\$ neuralds (.*?)^```", page.read_text(), re.S | re.M):
+        command, printed = block.split("\n", 1)
+        status, out, err = run(*command.split())
+        assert status == printed.startswith("error:")
+        assert without_numbers(printed.split("\n")[0]) in without_numbers(out + err)
     scope = {"__name__": "page"}
     for block in python_blocks(page):
         exec(compile(block, page.name, "exec"), scope)

@@ -73,7 +73,8 @@ for verb in (
     study.study,
     show.show,
 ):
-    app.command()(verb)
+    # Without its own short help, a verb's line in the list is cut off half way.
+    app.command(short_help=(verb.__doc__ or "").partition("\n")[0])(verb)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

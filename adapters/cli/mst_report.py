@@ -66,7 +66,7 @@ def _run(graph: EdgeList, ds: DisjointSets, maximum: bool) -> tuple[SpanningFore
 
 
 def _faults(graph: EdgeList, learned: SpanningForest, exact: SpanningForest) -> Figures:
-    """A wrong model's edges need not be a forest, so its components are counted anew."""
+    """Count a wrong model's mistakes. Its edges may hold cycles, so components are recounted."""
     sets = DSU(graph.n)
     merged = sets.union_many(graph.u[learned.chosen], graph.v[learned.chosen])
     return {

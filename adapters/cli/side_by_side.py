@@ -14,7 +14,10 @@ def described(learned: Learned) -> Figures:
 
 
 def combined(sides: dict[str, Figures], headlines: tuple[str, ...], wrong: bool) -> Figures:
-    """The headlines are the classical side's if it ran, and the model is the learned side's."""
+    """Merge both sides into one report.
+
+    The headline figures are the classical structure's, if it ran. The model is the learned side's.
+    """
     first, *_ = sides.values()
     *_, last = sides.values()
     return {

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from adapters.files.guessing.numbers import NO_VALUE, parse_numbers
+from adapters.files.guessing.numbers import NO_VALUE, is_text, parse_numbers
 from adapters.files.guessing.square import Square, find_square, labels_of
 from adapters.files.nodes import index_names
 from adapters.files.rows import Column, Rows, as_texts, shown
@@ -13,12 +13,7 @@ def read_matrix(rows: Rows, separator: str) -> EdgeList:
     source = rows.source
     square = find_square(rows)
     if square is None:
-        width = max((len(rows.row(index)) for index in range(min(len(rows), 100))), default=0)
-        raise source.error(
-            None,
-            f"expected a square matrix, or one of its triangles with the diagonal, but there are "
-            f"{len(rows):,} rows of up to {width:,} cells",
-        )
+        raise _not_a_matrix(rows)
     if square.titles:
         title = shown(" ".join(rows.row(0)).strip())
         source.notice(rows.line(0), f"{title} is skipped as a title")
@@ -43,6 +38,18 @@ def read_matrix(rows: Rows, separator: str) -> EdgeList:
     weights = np.ones(len(w), dtype=np.int64) if source.options.unweighted else w
     nodes = None if labels is None else index_names(labels)[1]
     return EdgeList(u[keep], v[keep], weights[keep], n, nodes=nodes)
+
+
+def _not_a_matrix(rows: Rows) -> ValueError:
+    width = max((len(rows.row(index)) for index in range(min(len(rows), 100))), default=0)
+    # A labelled table that has the right shape fails only if its first entry is text.
+    if len(rows) == width > 1 and is_text(first := rows.column(1).text(1)):
+        return rows.source.error(rows.line(1), f"the entry {shown(first)} is not a number")
+    return rows.source.error(
+        None,
+        "expected a square matrix, or one of its triangles with the diagonal, but there are "
+        f"{len(rows):,} rows of up to {width:,} cells",
+    )
 
 
 def _entries(square: Square) -> Column:

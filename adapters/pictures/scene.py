@@ -6,9 +6,9 @@ from itertools import cycle
 from adapters.pictures.attention import Attention, MaskView, WindowView
 from adapters.pictures.replay import NO_ANSWER, Call, Frame, Replay
 from classical.drawing.forest import BIT_COLOURS, Look, draw_heap
-from classical.drawing.heap import Forest, with_gaps
 from classical.drawing.layout import Placement, levels, place
 from classical.drawing.shapes import BLUE, GREY, INK, WHITE, Box, Line, Shape, Text, shortened
+from classical.drawing.stored_pointers import Forest, with_gaps
 
 ORANGE, RED, GREEN = "#e08600", "#c81e4a", "#0b7a55"
 _PANEL, _RULE, _MUTED = "#f7f9fb", "#dde3ea", "#56626f"

@@ -5,7 +5,6 @@ from copy import deepcopy
 from itertools import cycle
 from typing import NamedTuple
 
-from classical.drawing.heap import Forest, forest_of, with_gaps
 from classical.drawing.layout import COLUMN, RADIUS, ROW, Placement, trees_of, wrap
 from classical.drawing.shapes import (
     GREY,
@@ -20,6 +19,7 @@ from classical.drawing.shapes import (
     markup,
     shortened,
 )
+from classical.drawing.stored_pointers import Forest, forest_of, with_gaps
 from classical.machine.declaration import Signature
 from classical.runtime.core import Core
 

@@ -11,8 +11,8 @@ from classical.runtime.priorities import Priorities
 class DSU(UnionFindCalls):
     """Disjoint sets with random link priorities and full path compression.
 
-    Of two roots, the one of lower (priority, index) goes under the other. `elements` is a count
-    n, meaning 0..n-1, or an iterable of hashables other than None.
+    Of two roots, the one of lower (priority, index) goes under the other. `elements` is a count n,
+    meaning 0..n-1, or an iterable of hashables. None and NaN are refused, as missing ids.
 
     >>> ds = DSU("abc")
     >>> ds.union("a", "b"), ds.union("b", "a"), ds.connected("a", "c"), ds.n_sets

@@ -1,4 +1,4 @@
-"""The public calls of `DSU` and of its learned twin. `find` and the batches are in `SetCalls`."""
+"""The public calls of `DSU` and its learned twin. `find` and the batches are in `SetCalls`."""
 
 from collections.abc import Hashable, Iterable
 from typing import Any
@@ -19,7 +19,11 @@ FIND, UNION, CONNECTED = OPERATIONS.values()
 
 
 class UnionFindCalls(SetCalls):
-    """`size` and `members` come from rings that are built when they are first asked for."""
+    """The calls that only a union-find has.
+
+    `size` and `members` read circular lists of each set's members, the *rings*. Those are built
+    when one of the two is first called.
+    """
 
     def __init__(self, elements: Elements, engine: Engine) -> None:
         SetCalls.__init__(self, Core("dsu", OPERATIONS, elements, engine))
@@ -80,7 +84,8 @@ class UnionFindCalls(SetCalls):
             if not core.operate(UNION, a, b):
                 return False
             size = rings.size(root) + rings.size(other)
-            rings.set_size(root, size)  # at both, to save asking which one stayed a root
+            # Store the size at both old roots, which saves asking which one is still a root.
+            rings.set_size(root, size)
             rings.set_size(other, size)
             rings.splice(root, other)
             rings.merges += 1

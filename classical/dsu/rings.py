@@ -38,7 +38,7 @@ class Rings:
         self._block.words[2 * root + _SIZE] = size
 
     def splice(self, a: int, b: int) -> None:
-        """Join the rings of two nodes. Doing it again parts them."""
+        """Join the rings of two nodes. Calling it again with the same nodes splits them again."""
         words = self._block.words
         words[2 * a + _NEXT], words[2 * b + _NEXT] = words[2 * b + _NEXT], words[2 * a + _NEXT]
 

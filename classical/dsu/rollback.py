@@ -1,4 +1,4 @@
-"""A union-find that can go back."""
+"""A union-find whose unions can be undone."""
 
 from collections.abc import Hashable, Iterable
 from secrets import randbits
@@ -30,7 +30,8 @@ class RollbackKernel(Engine):
         Engine.__init__(self, tuple(OPERATIONS), None, Keys())
         self.rings = Rings()
         self._parents = Block(4)
-        # Row d, for the dth union in force: its child, and a serial number never used again.
+        # Row d describes the dth union that is still in force: the root that became a child, and a
+        # serial number that no other union ever gets.
         self._history = Block(16)
         self.depth = self.unions_made = 0
         self.identity = randbits(64)  # so that another structure's snapshots match nothing

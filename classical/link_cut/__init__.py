@@ -9,8 +9,9 @@ from classical.summaries.folds import Combine
 class LinkCutTree(ForestCalls):
     """A forest of rooted trees: Sleator and Tarjan's splay version, with lazy reversal.
 
-    `elements` is a count n, meaning 0..n-1, or an iterable of hashables other than None. With
-    `combine(a, b)`, which must be associative, values are any objects, for `path_fold`.
+    `elements` is a count n, meaning 0..n-1, or an iterable of hashables. None and NaN are refused,
+    as missing ids. With `combine(a, b)`, which must be associative, values may be any objects, and
+    `path_fold` combines them along a path.
 
     >>> forest = LinkCutTree("abc")
     >>> forest.link("a", "b"); forest.link("b", "c"); forest.evert("a")

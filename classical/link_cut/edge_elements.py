@@ -1,4 +1,4 @@
-"""Edges with values, on a forest that has values only on elements: each edge is an element too."""
+"""Weighted edges on a forest that has values only on elements: each edge becomes an element."""
 
 from collections.abc import Hashable, Sized
 from math import inf
@@ -25,10 +25,11 @@ _CALLS_MADE = ("add", "connected", "cut", "link", "union", "set_value", "path_ma
 
 
 class EdgeElements:
-    """Elements are numbered from 1, and those of removed edges are used again.
+    """Gives each node and each edge an element of the forest, numbered from 1.
 
-    It also keeps a change of several calls whole: make them between `hold` and `release`, from
-    compiled code, after looking up the user's nodes.
+    A removed edge's element is used again. To keep Ctrl-C and other threads out of a change that
+    takes several calls, look up the user's nodes first, and then make the calls from compiled code,
+    between `hold` and `release`.
     """
 
     def __init__(self, forest: ValuedForest | None) -> None:
@@ -51,7 +52,10 @@ class EdgeElements:
         self.forest.path_max(0, 0)
 
     def hold(self) -> bool:
-        """Our own forest's calls run no Python unless it is guarded, so they need no guard."""
+        """Begin a change of several calls. Pass the result to `release`.
+
+        The guard is taken only if the forest's calls run Python, since nothing can interrupt C.
+        """
         if self._core is not None and not self._core.guarded:
             return False
         self.guard.hold()
@@ -62,7 +66,7 @@ class EdgeElements:
             self.guard.release()
 
     def element_of(self, node: Hashable) -> int:
-        """A named node's element. A new one is lower than any edge."""
+        """Return a node's element, adding it if needed. A new one's value is below any edge's."""
         integer = small_integer(node)
         if 0 <= integer < self._by_integer.rows and self._by_integer.words[integer]:
             known: int = self._by_integer.words[integer]
@@ -120,7 +124,7 @@ class EdgeElements:
 
 
 def checked_edge(u: Hashable, v: Hashable, w: Any) -> tuple[Any, Any, Number]:
-    """Raise now for an edge that would fail later, when its first node has been added."""
+    """Return the edge, or raise for a bad one before either of its nodes has been added."""
     hash(u), hash(v)
     if is_missing(u) or is_missing(v):
         raise missing_error(u if is_missing(u) else v, f"edge {(u, v)!r}")

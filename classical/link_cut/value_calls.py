@@ -14,8 +14,8 @@ from classical.runtime.column import Number
 from classical.runtime.core import Core
 from classical.runtime.elements import Elements
 from classical.runtime.engine import Engine
+from classical.runtime.number_range import ADDS_TO_FLOATS
 from classical.runtime.operations import Operation
-from classical.runtime.reach import ADDS_TO_FLOATS
 from classical.runtime.set_calls import SetCalls
 from classical.summaries.actions import NEEDS, Summaries
 from classical.summaries.folds import Combine, Plan
@@ -87,7 +87,7 @@ class ValueCalls(SetCalls):
         return size
 
     def subtree_sum(self, u: Hashable) -> Number:
-        """The sum of their values."""
+        """The sum of the values of u and of all the elements below it."""
         total: Number = self._number(SUBTREE_SUM, self._core.node(u), 0)
         return total
 
@@ -234,7 +234,7 @@ class ValueCalls(SetCalls):
             raise ValueError(f"{operation.name} is for numbers, and this forest has a combine")
 
     def _ready(self, operation: Operation) -> Any:
-        """The summaries, which now keep what the operation needs."""
+        """Return the summaries, after building any missing ones that this operation needs."""
         self._check(operation)
         summaries = self._summaries()
         if summaries is not None:
@@ -268,7 +268,7 @@ class ValueCalls(SetCalls):
             core.release(held)
 
     def _number(self, operation: Operation, a: int, b: int) -> Any:
-        """None where there is no path."""
+        """Run a query that answers with a number. Return None if there is no path."""
         core = self._core
         held = core.hold()
         try:

@@ -12,15 +12,15 @@ from classical.runtime.column import Number
 from classical.runtime.values import as_number
 from classical.spanning.edge_list import Edge
 
-# What a node holds for each query, so that it never counts
+# The value that a node holds in each copy, chosen so that it never changes a query's answer
 _RESTING = {"distance": 0, "heaviest": -inf, "lightest": -inf}
 
 
 class _Copy:
-    """The whole forest as elements, with the values that one query needs.
+    """A copy of the forest, with the values that one kind of query needs.
 
-    No value is neutral to a sum, a maximum and a minimum at once. The lightest edge is the
-    highest of the negated weights.
+    A node needs 0 for a sum, but minus infinity for a maximum, so one copy cannot serve both. The
+    copy for the lightest edge holds the negated weights, and looks for their maximum.
     """
 
     def __init__(self, query: str) -> None:

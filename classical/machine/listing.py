@@ -84,7 +84,10 @@ class _Filling:
         self._tasks = range(len(rule.declaration.tasks)) if self._layout.sees_task else [HIDDEN]
 
     def estimate(self) -> float:
-        """Knuth's estimate of a search tree's size: the mean product of choices on a descent."""
+        """Estimate the number of windows without listing them, by Knuth's method.
+
+        Each trial fills the cells at random and multiplies the numbers of choices that it met.
+        """
         random, total = Random(0), 0
         for _ in range(_DESCENTS):
             values: tuple[int, ...] = ()
@@ -154,7 +157,7 @@ class _Filling:
         return Shape(registers, slots)
 
     def _free(self, values: tuple[int, ...]) -> tuple[list[tuple[int, int]], list[int]]:
-        """A shape's distinct bits and compared nodes."""
+        """Return what a shape of pointers leaves open: its distinct bits and compared nodes."""
         cells = self._layout.cells
         bits = {(values[c.base], c.field) for c in cells if c.is_bit and values[c.base]}
         return sorted(bits), sorted({values[position] for position in self._layout.compared} - {0})

@@ -12,7 +12,7 @@ HALT = KEEP = HIDDEN = -1  # no next phase; the same task; a task that the phase
 
 
 def opaque(register: int) -> int:
-    """The value that stands for a register's content, and also the way back."""
+    """Turn a register's number into the value that stands for its unseen content, or back."""
     return -2 - register
 
 
@@ -39,7 +39,7 @@ class Step(NamedTuple):
 
 
 class Sight:
-    """A window by node and field, where the window itself goes by path."""
+    """A window's cells, looked up by node and field. The window itself lists them by path."""
 
     def __init__(self, declaration: Declaration, window: Window) -> None:
         self.declaration, self.window = declaration, window
@@ -65,7 +65,7 @@ class Sight:
         answer: int,
         calls: Iterable[tuple[int, int, int, int]] = (),
     ) -> Edit:
-        """The one form of an edit: sorted, and without anything that visibly changes nothing."""
+        """Return the edit in its standard form: sorted, and without parts that change nothing."""
         halts = phase == HALT
         return Edit(
             tuple(sorted(w for w in writes if w[0] and self.fields.get(w[:2]) != w[2])),

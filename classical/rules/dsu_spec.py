@@ -1,8 +1,8 @@
-"""What keeps a union-find right. It allows many algorithms, and holds none.
+"""The conditions that keep a union-find right. Many algorithms meet them; none is written here.
 
-Nodes are ranked, and a root is its own parent. The cursors a and b start at the arguments. A
-window shows them with their parents, and a step may look further, at a grandparent. The *groups*
-are the sets of nodes in view that the pointers in view connect.
+Nodes are ranked, and a root is its own parent. The cursors a and b start at the arguments. A window
+shows them with their parents, and a step may look further, at a grandparent. The *groups* are the
+sets of nodes in view that the pointers in view connect.
 """
 
 from collections.abc import Iterator, Mapping
@@ -43,11 +43,11 @@ class Safety:
         self.before = dict(view.pointers)
 
     def pointers_rise(self, after: Pointers) -> bool:
-        """So there is never a cycle, and a root is the highest node of its tree."""
+        """No pointer moves to a lower node. So no cycle forms, and a root tops its tree."""
         return all(after[node] >= parent for node, parent in self.before.items())
 
     def cursors_rise(self, moved: Cursors) -> bool:
-        """So an operation ends."""
+        """One cursor moves up and none moves down, so every operation ends."""
         pairs = zip(moved, self.cursors, strict=True)
         return moved != self.cursors and all(new >= old for new, old in pairs)
 
@@ -65,11 +65,11 @@ class Safety:
         return _roots(after) == _roots(self.before)
 
     def union_can_go_on(self, after: Pointers, moved: Cursors) -> bool:
-        """The groups stay, if an edge is imagined between the cursors and moves with them."""
+        """The groups stay the same, if the two cursors are counted as joined by an edge."""
         return self._groups(after, moved) == self._groups(self.before, self.cursors)
 
     def union_is_done(self, after: Pointers) -> bool:
-        """The pointers alone make the groups that needed the imagined edge."""
+        """The two cursors' groups are now joined by real pointers, and no others changed."""
         return self._groups(after) == self._groups(self.before, self.cursors)
 
     def union_answer_is_right(self, after: Pointers, answer: int) -> bool:

@@ -12,7 +12,10 @@ from numpy.typing import NDArray
 
 
 def is_instance(value: object, library: str, *classes: str) -> bool:
-    """`isinstance` that imports nothing: if the library is not loaded, the value is not its."""
+    """`isinstance` for another library's class, without importing that library.
+
+    If the library has not been loaded, no value can be an instance of its classes.
+    """
     module = sys.modules.get(library)
     return any(isinstance(value, getattr(module, name, ())) for name in classes)
 

@@ -1,4 +1,7 @@
-"""One operation on many pairs, in pieces between which Ctrl-C and other threads get in."""
+"""Running one operation on many pairs.
+
+A batch runs in pieces, so that Ctrl-C and other threads get a turn between them.
+"""
 
 from typing import Any
 

@@ -19,7 +19,7 @@ EXACT_FLOAT_LIMIT = 1 << 53
 
 
 class Column(Block):
-    """Its owner chooses a kind that holds every number that will be stored, sums too.
+    """One number for each node. The caller picks a kind wide enough for them and their sums.
 
     A row that holds a count or a node is in `integers`, whatever the kind.
     """
@@ -62,7 +62,10 @@ class Column(Block):
         return other
 
     def restored(self, row: int) -> Any:
-        """`load`, but an integer that was kept as a float is one again, to keep its sums exact."""
+        """Like `load`, but a whole number that was stored as a float comes back as an int.
+
+        That keeps later sums of it exact.
+        """
         number = self.load(row)
         if self.kind == _FLOATS and number.is_integer() and abs(number) <= EXACT_FLOAT_LIMIT:
             return int(number)

@@ -1,7 +1,7 @@
-"""The inside of a structure: its elements, its engine, and the one road between them.
+"""The inside of a structure: it maps elements to nodes, and runs operations on the engine.
 
-A structure's public calls check their arguments and come here. The algorithms and the pictures
-get a structure's core from `core_of`, and work on its node numbers.
+A structure's public calls check their arguments and come here. The algorithms and the pictures get
+a structure's core from `core_of`, and work on its node numbers.
 """
 
 from collections.abc import Hashable, Iterable
@@ -26,10 +26,13 @@ _UNLEARNED = 255  # the code of an operation that the engine lacks
 
 
 class Core:
-    """`kind` names the structure in traces. `merges` is the elements less the sets.
+    """Holds a structure's elements and its engine, and counts its sets.
 
-    An operation and its counting are one piece of C, which nothing can split. Where Python runs
-    in between, the core is `guarded`, and the engine's guard keeps the piece whole.
+    `kind` names the structure in traces. `merges` is the number of elements minus that of sets.
+
+    An operation and the update of that count normally run as one piece of C, which nothing can
+    interrupt. If Python runs in between, the core is `guarded`, and holds the engine's guard
+    instead.
     """
 
     def __init__(self, kind: str, table: Table, elements: Elements, engine: Engine) -> None:

@@ -33,7 +33,11 @@ _NOT_NUMBERS = (bool, np.timedelta64)  # though they are subclasses of those
 
 
 class Elements:
-    """A leading run 0, 1, 2, ... costs no memory; any other element goes into a hash table."""
+    """Maps elements to nodes and back.
+
+    While the elements are 0, 1, 2, ... in that order, nothing is stored. Any others go into a hash
+    table.
+    """
 
     def __init__(self, dense: int = 0) -> None:
         self.dense = self.count = dense

@@ -1,7 +1,7 @@
 from libc.stdint cimport uint32_t
 
 from classical.runtime.actions cimport Actions
-from classical.runtime.heap cimport Heap
+from classical.runtime.node_pointers cimport Heap
 from classical.runtime.keys cimport Keys
 from classical.runtime.native cimport fetch_ahead
 from classical.runtime.values cimport Values

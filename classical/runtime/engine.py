@@ -1,4 +1,4 @@
-"""What stands behind a structure's calls: numbered operations on node numbers."""
+"""The base of all engines. An engine runs a structure's operations, on node numbers."""
 
 from typing import Any
 
@@ -10,10 +10,10 @@ from classical.machine.running import Policy, run_operation, step_budget
 from classical.machine.window import Step
 from classical.runtime.elements import Indices
 from classical.runtime.guard import Guard
-from classical.runtime.heap import Heap
 from classical.runtime.journal import Changes, Journal
 from classical.runtime.keys import Keys
 from classical.runtime.native import Integers
+from classical.runtime.node_pointers import Heap
 from classical.runtime.values import Values
 
 if not cython.compiled:
@@ -78,7 +78,7 @@ class Engine:
             pairs[2 * i] = self.run(code, pairs[2 * i], pairs[2 * i + 1])
 
     def policy(self) -> Policy:
-        """What chooses the edits of the declaration's steps."""
+        """Return the function that gives the edit for each window, for tracing steps."""
         raise NotImplementedError
 
     def reserve(self, n: int) -> None:

@@ -1,6 +1,6 @@
-"""Keeping a call whole where it runs in Python. This file is never compiled.
+"""Keeping Ctrl-C and other threads out of a call that runs in Python.
 
-Compiled code needs no guard: neither Ctrl-C nor another thread can get into it.
+Compiled code needs no guard, since neither can interrupt it. This file is never compiled.
 """
 
 import signal

@@ -7,9 +7,10 @@ from classical.machine.declaration import Signature
 
 
 class Operation:
-    """A row of a table. The `joins` say by how many sets the structure shrinks, by the answer.
+    """One row of a structure's table of operations.
 
-    With `by_actions`, the answer is something that the engine's actions have found, if it has any.
+    The `joins` say, for each answer, by how much the number of sets falls. With `by_actions`, the
+    answer is something that the engine's actions have found, if it has any.
     """
 
     def __init__(

@@ -16,8 +16,8 @@ if not cython.compiled:
 
 PAUSED = -2  # in place of an answer, from a program that has used up its fuel
 
-# A fraction of a second. An operation that Ctrl-C stops leaves the structure unusable, so only
-# one that runs on and on should ever look.
+# The steps that run before the first look for Ctrl-C, which take a fraction of a second. Stopping
+# an operation half way leaves the structure unusable, so only a runaway one should be stopped.
 _STEPS_BETWEEN_LOOKS = 1 << 24 if cython.compiled else PATIENT_STEPS
 
 

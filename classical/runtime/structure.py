@@ -60,7 +60,10 @@ class PointerStructure(Structure):
     """A structure whose pointers can be read, traced and drawn."""
 
     def pointers(self, slot: str | None = None) -> Indices:
-        """A copy of each element's stored parent, or another slot, as indices; its own for none."""
+        """Return the index of each element's stored parent, or its own index if it has none.
+
+        The array is a copy. `slot` names another pointer to read, such as "left".
+        """
         return self._core.pointers(slot)
 
     def trace(self, *, steps: bool = False) -> AbstractContextManager[Trace]:

@@ -1,12 +1,12 @@
 from classical.runtime.column cimport Column
 from classical.runtime.keys cimport Keys
-from classical.runtime.reach cimport Reach
+from classical.runtime.number_range cimport NumberRange
 
 cdef class Values(Keys):
     cdef readonly Column column
     cdef readonly Py_ssize_t rows
     cdef Py_ssize_t _calls_until_recount
-    cdef Reach _reach
+    cdef NumberRange _bounds
 
     cpdef bint below(self, Py_ssize_t a, Py_ssize_t b) except -1
     cpdef int reserve(self, Py_ssize_t rows) except -1

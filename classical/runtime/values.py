@@ -8,7 +8,7 @@ import numpy as np
 from classical.runtime.block import grown_rows
 from classical.runtime.column import OBJECTS, Column, Number
 from classical.runtime.keys import Keys
-from classical.runtime.reach import Reach
+from classical.runtime.number_range import NumberRange
 
 
 def as_number(value: Any, what: str, owner: object) -> Number:
@@ -33,7 +33,7 @@ class Values(Keys):
     def __init__(self) -> None:
         self.column: Any = None
         self.rows = self._calls_until_recount = 0
-        self._reach = Reach()
+        self._bounds = NumberRange()
 
     def below(self, a: int, b: int) -> bool:
         return a < b if self.column is None else self.column.below(a, b)
@@ -53,8 +53,8 @@ class Values(Keys):
 
     def set(self, node: int, value: Number) -> None:
         self.narrow_in_time()
-        self._reach.note(value)
-        kind = self._reach.kind()
+        self._bounds.note(value)
+        kind = self._bounds.kind()
         if self.column is None:
             self.column = Column(kind, self.rows)
         elif kind > self.column.kind:
@@ -71,8 +71,8 @@ class Values(Keys):
             self._calls_until_recount -= 1
         if self._calls_until_recount < 0:
             self._calls_until_recount = self.rows // 4
-            reach = Reach()
+            bounds = NumberRange()
             for value in self.column.objects:
-                reach.note(value)
-            if reach.kind() != OBJECTS:
-                self.column, self._reach = self.column.converted(reach.kind()), reach
+                bounds.note(value)
+            if bounds.kind() != OBJECTS:
+                self.column, self._bounds = self.column.converted(bounds.kind()), bounds

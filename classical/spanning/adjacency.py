@@ -51,10 +51,11 @@ class Adjacency:
                 nodes[_NODE_WORDS * ends[_END_WORDS * (end ^ 1) + _FAR] + kind] = following
 
     def lightest_between(self, a: int, b: int, weights: Any, least: Any, best: int) -> int:
-        """The lightest spare edge between the trees of a and b, as its slot; 0 if there is none.
+        """Return the slot of the lightest spare edge between the trees of a and b, or 0.
 
-        Only those two trees have any between them. None weighs less than `least`, and `best` is
-        one of them or 0. The work follows the smaller tree and its edges.
+        The caller promises that no other two trees have a spare edge between them, and that no such
+        edge weighs less than `least`. `best` is one that is already known, or 0. The time taken is
+        proportional to the smaller tree and its edges.
         """
         ends, nodes, queue = self._ends.words, self._nodes.words, self._queue.words
         first, last = self._mark_smaller_tree(a, b)

@@ -24,10 +24,13 @@ class _Link:
 
 
 class DynamicMST:
-    """Edges have ids, so they may be parallel or loops. Those of `graph` get 0, 1, and so on.
+    """Keeps a minimum spanning forest while edges are added, removed and reweighed.
+
+    Edges have ids, so they may be parallel or loops. Those of `graph` get 0, 1, and so on. Without
+    weights it answers connectivity in a general graph.
 
     It runs on `forest`, which must be empty and have `set_value` and `path_max`; the default is a
-    `LinkCutTree`. Without weights it answers connectivity in a general graph.
+    `LinkCutTree`.
 
     >>> mst = DynamicMST([("a", "b", 5), ("b", "c", 1), ("a", "c", 2)])
     >>> mst.weight, mst.in_forest(0)
@@ -46,7 +49,7 @@ class DynamicMST:
         self._parts = parts = EdgeElements(forest)
         self._links: dict[int, _Link] = {}
         self._kept: dict[int, _Link] = {}  # the forest's, by element
-        # An id is never used again, so the search knows an edge by a slot, which is.
+        # Ids only grow, so the search's arrays are indexed by slots instead, which are reused.
         self._by_slot: list[Any] = [None]
         self._unused_slots: list[int] = []
         self._adjacency, self._weights = Adjacency(), Values()
@@ -75,13 +78,13 @@ class DynamicMST:
 
     @property
     def weight(self) -> Number:
-        """Their total: exact for integers, correctly rounded for floats. O(1)."""
+        """The forest's total weight: exact for integers, correctly rounded for floats. O(1)."""
         with self._parts.guard.lock:
             return self._weight.value
 
     @property
     def n_components(self) -> int:
-        """A node stays when its last edge goes, and counts as a component."""
+        """The number of components. A node that has lost its last edge counts as one."""
         with self._parts.guard.lock:
             return len(self._parts.nodes) - len(self._kept)
 

@@ -62,8 +62,8 @@ def kruskal(
     sets = IndexedSets(graph, ds)
     keys = _sort_keys(graph.w, maximum)
     chosen = []
-    # Sorting costs most. So take the light edges first, and drop unsorted every heavier one
-    # that they have put inside a set.
+    # Sorting takes most of the time, so start with the lightest edges. Then skip every heavier edge
+    # whose ends are already connected, without sorting it.
     rest: Positions | None = None
     share = max(2 * graph.n, 1024)
     while True:
@@ -112,14 +112,14 @@ def _sort_keys(weights: NDArray[Any], maximum: bool) -> NDArray[Any]:
 
 
 def _lightest(keys: NDArray[Any], count: int) -> NDArray[np.bool_]:
-    """A mask of about `count` lightest keys that never parts equal ones."""
+    """A mask of roughly the `count` lightest keys. Equal keys are all in or all out."""
     sample = np.sort(keys[:: max(len(keys) // 4096, 1)])
     mask: NDArray[np.bool_] = keys <= sample[len(sample) * count // len(keys)]
     return mask
 
 
 def stable_order(keys: NDArray[Any]) -> Positions:
-    """A stable argsort, from numpy's unstable one, which is several times as quick."""
+    """A stable argsort. It is built on numpy's unstable sort, which is several times as quick."""
     order = np.argsort(keys)
     ranked = keys[order]
     differs = ranked[1:] != ranked[:-1]

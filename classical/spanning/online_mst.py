@@ -21,10 +21,11 @@ _LEAST_SHARE = 1024  # of a batch's edges, taken at once
 
 
 class OnlineMST:
-    """Keeps the forest's edges only, so memory follows the nodes and not the stream.
+    """Keeps the minimum spanning forest of the edges seen so far.
 
-    Each node and each kept edge is an element of `forest`, which must be empty and have
-    `set_value` and `path_max`; the default is a `LinkCutTree`.
+    It stores only the forest's edges, so its memory does not grow with the stream. Each node and
+    each kept edge is an element of `forest`, which must be empty and have `set_value` and
+    `path_max`; the default is a `LinkCutTree`.
 
     >>> mst = OnlineMST()
     >>> mst.add_edge("a", "b", 5), mst.add_edge("b", "c", 1), mst.add_edge("a", "c", 2), mst.weight
@@ -44,7 +45,7 @@ class OnlineMST:
 
     @property
     def weight(self) -> Number:
-        """Their total: exact for integers, correctly rounded for floats. O(1)."""
+        """The forest's total weight: exact for integers, correctly rounded for floats. O(1)."""
         with self._parts.guard.lock:
             return self._weight.value
 
@@ -56,7 +57,8 @@ class OnlineMST:
     def add_edge(self, u: Hashable, v: Hashable, w: Number) -> Edge | None:
         """Offer an edge; return the one that it displaced, if any. Amortised O(log n).
 
-        Unknown nodes are added. An edge that is no lighter than all on its cycle is not kept.
+        Unknown nodes are added. An edge that closes a cycle is kept only if it is lighter than the
+        heaviest edge on that cycle.
         """
         edge = checked_edge(u, v, w)
         left_out = _offer(self._parts, self._edges, self._weight, edge)
@@ -94,7 +96,7 @@ class OnlineMST:
                 share = share[
                     self._first_between_trees(elements[np.stack((graph.u[share], graph.v[share]))])
                 ]
-            # Shares grow while few of their edges are left, and shrink again when many are.
+            # Take more edges next time if most of these were skipped, and fewer if not.
             size = 2 * size if 4 * len(share) < size else max(size // 2, _LEAST_SHARE)
             for start in range(0, len(share), _LEAST_SHARE):
                 with self._parts.guard:
@@ -120,14 +122,15 @@ class OnlineMST:
 
 
 def _offer(parts: EdgeElements, edges: dict[int, Edge], total: ExactSum, edge: Edge) -> Edge | None:
-    """The edge left out."""
+    """Offer an edge, and return the one that is left out of the forest, if any."""
     u, v, w = edge
     held = parts.hold()
     try:
         a, b = parts.element_of(u), parts.element_of(v)
         displaced = None
         if element := parts.highest(a, b):
-            if parts.value(element) <= w:  # which covers a node, whose value is -inf
+            # A node's value is -inf, so this also rejects a self-loop.
+            if parts.value(element) <= w:
                 return edge
             displaced = edges.pop(element)
             total.add(displaced[2], -1)

@@ -6,8 +6,8 @@ from classical.summaries.scaled cimport infinite, places, rescaled, scaled, unsc
 from classical.summaries.splay_trees cimport bottom_up
 from classical.runtime.actions cimport Actions
 from classical.runtime.block cimport Block
-from classical.runtime.heap cimport Heap
-from classical.runtime.reach cimport Reach
+from classical.runtime.node_pointers cimport Heap
+from classical.runtime.number_range cimport NumberRange
 
 ctypedef Py_ssize_t whole
 
@@ -20,7 +20,7 @@ cdef class Summaries(Actions):
     cdef readonly Folds folds
     cdef public list visited
     cdef Heap _heap
-    cdef Reach _reach
+    cdef NumberRange _bounds
     cdef Py_ssize_t _scale, _calls_until_recount, _found, _top, _towards_u, _towards_v
 
     cpdef call(self, whole action, whole a, whole b, whole c)
@@ -37,14 +37,14 @@ cdef class Summaries(Actions):
     cdef int _store(self, Py_ssize_t cell, number) except -1
     cdef int _widen(self) except -1
     cdef int _narrow_in_time(self) except -1
-    @cython.locals(reach=Reach, x=whole)
-    cdef Reach _recounted(self, bint exact)
+    @cython.locals(bounds=NumberRange, x=whole)
+    cdef NumberRange _recounted(self, bint exact)
     cdef _restored(self, whole x)
     @cython.locals(
         heap=Heap, old=Rows, rows=Rows, order=Block, scale=whole, count=whole, x=whole, i=whole,
         parent=whole, above=whole, same_bits=bint,
     )
-    cdef int _lay_out(self, int kept, Reach reach) except -1
+    cdef int _lay_out(self, int kept, NumberRange bounds) except -1
     cdef int _note_infinities(self) except -1
     @cython.locals(heap=Heap, order=Block, count=whole, x=whole, i=whole, at=whole)
     cdef int _hand_all_down(self) except -1

@@ -10,8 +10,8 @@ import cython
 
 from classical.runtime.actions import Actions
 from classical.runtime.column import OBJECTS, Number
-from classical.runtime.heap import Heap
-from classical.runtime.reach import Reach
+from classical.runtime.node_pointers import Heap
+from classical.runtime.number_range import NumberRange
 from classical.summaries import rows as parts
 from classical.summaries.folds import Combine, Folds, Plan
 from classical.summaries.rows import Rows
@@ -96,7 +96,7 @@ class Summaries(Actions):
         self.rows: Any = None
         self.folds: Any = None
         self.visited: list[int] = []
-        self._heap, self._reach = heap, Reach()
+        self._heap, self._bounds = heap, NumberRange()
         self._scale = -1  # of the numbers in the rows, where they are scaled
         self._calls_until_recount = 0
         self._found = self._top = self._towards_u = self._towards_v = 0
@@ -156,9 +156,9 @@ class Summaries(Actions):
         kept = 0 if self.rows is None else self.rows.parts
         if needed & ~kept:
             if needed & _SUMMED:
-                self._reach.check_summable(0)
-                self._reach.summed = True
-            self._lay_out(kept | needed, self._recounted(True) if needed & _TOTAL else self._reach)
+                self._bounds.check_summable(0)
+                self._bounds.summed = True
+            self._lay_out(kept | needed, self._recounted(True) if needed & _TOTAL else self._bounds)
         elif self.rows is not None and self.rows.cells.objects:
             self._narrow_in_time()
 
@@ -173,28 +173,28 @@ class Summaries(Actions):
         return 0 if self.rows is None else self._load(self.rows.width * x)
 
     def check_all(self, numbers: list[Number]) -> None:
-        if self._reach.summed:
-            reach = copy(self._reach)
+        if self._bounds.summed:
+            bounds = copy(self._bounds)
             for number in numbers:
-                reach.check_summable(number)
-                reach.note(number)
+                bounds.check_summable(number)
+                bounds.note(number)
 
     def admit(self, number: Number) -> None:
-        """Make sure that this number can be stored. It may fail, and then does no harm."""
+        """Widen the storage, if needed, to hold this number. If that fails, nothing has changed."""
         self.keep(0)
-        if self._reach.summed:
-            self._reach.check_summable(number)
-        self._reach.note(number)
+        if self._bounds.summed:
+            self._bounds.check_summable(number)
+        self._bounds.note(number)
         self._widen()
 
     def store(self, x: int, number: Number) -> None:
-        """The number has been admitted, and no summary depends on x's value."""
+        """Set x's value. The caller has admitted the number, and made sure no summary counts x."""
         self._store(self.rows.width * x, number)
 
     def set_aside(self, number: Number) -> None:
-        """For `add_along`."""
-        self._reach.check_summable(number)
-        self._reach.note_addition(number, self._heap.rows)
+        """Store the number that the next `add_along` will add."""
+        self._bounds.check_summable(number)
+        self._bounds.note_addition(number, self._heap.rows)
         self._widen()
         self._store(self.rows.pending, number)
 
@@ -203,16 +203,16 @@ class Summaries(Actions):
 
     def _load(self, cell: int) -> Any:
         number = self.rows.cells.load(cell)
-        return number if self._scale < 0 else unscaled(number, self._scale, self._reach)
+        return number if self._scale < 0 else unscaled(number, self._scale, self._bounds)
 
     def _store(self, cell: int, number: Number) -> None:
         self.rows.cells.store(cell, number if self._scale < 0 else scaled(number, self._scale))
 
     def _widen(self) -> None:
         if self.rows is None:
-            self._lay_out(0, self._reach)
-        elif self._reach.kind() > self.rows.kind or self._reach.scale > max(self._scale, 0):
-            self._lay_out(self.rows.parts, self._reach)
+            self._lay_out(0, self._bounds)
+        elif self._bounds.kind() > self.rows.kind or self._bounds.scale > max(self._scale, 0):
+            self._lay_out(self.rows.parts, self._bounds)
         self._note_infinities()
 
     def _narrow_in_time(self) -> None:
@@ -220,35 +220,35 @@ class Summaries(Actions):
         self._calls_until_recount -= 1
         if self._calls_until_recount < 0:
             self._calls_until_recount = self._heap.rows // 4
-            reach = self._recounted(self._reach.scaled)
-            old = self._reach.scale, self._reach.has_infinities
-            if reach.kind() != OBJECTS or (reach.scale, reach.has_infinities) != old:
-                self._lay_out(self.rows.parts, reach)
+            bounds = self._recounted(self._bounds.scaled)
+            old = self._bounds.scale, self._bounds.has_infinities
+            if bounds.kind() != OBJECTS or (bounds.scale, bounds.has_infinities) != old:
+                self._lay_out(self.rows.parts, bounds)
             else:
-                self._reach = reach
+                self._bounds = bounds
 
-    def _recounted(self, exact: bool) -> Reach:
-        """The reach of just the present values."""
-        reach = Reach(self._reach.summed, exact)
+    def _recounted(self, exact: bool) -> NumberRange:
+        """Return the range of the values that are stored now, forgetting overwritten ones."""
+        bounds = NumberRange(self._bounds.summed, exact)
         if self.rows is not None:
             self._hand_all_down()
             for x in range(1, self._heap.rows):
-                reach.note(self._restored(x))
+                bounds.note(self._restored(x))
                 if self._scale > 0:  # additions may have given it more places than a float has
-                    reach.note_places(
+                    bounds.note_places(
                         places(self.rows.cells.load(self.rows.width * x), self._scale)
                     )
-        return reach
+        return bounds
 
     def _restored(self, x: int) -> Any:
         cell = self.rows.width * x
         return self._load(cell) if self._scale >= 0 else self.rows.cells.restored(cell)
 
-    def _lay_out(self, kept: int, reach: Reach) -> None:
+    def _lay_out(self, kept: int, bounds: NumberRange) -> None:
         """Make new rows with the present values, and compute every summary afresh."""
         heap, old = self._heap, self.rows
-        scale = reach.scale if reach.scaled else -1
-        rows = Rows(kept, reach.kind(), heap.rows)
+        scale = bounds.scale if bounds.scaled else -1
+        rows = Rows(kept, bounds.kind(), heap.rows)
         order, count = bottom_up(heap) if kept else (heap, 0)
         if old is not None:
             self._hand_all_down()
@@ -263,7 +263,7 @@ class Summaries(Actions):
                     number = self._restored(x)
                     rows.cells.store(rows.width * x, number if scale < 0 else scaled(number, scale))
         # Nothing has changed so far, and from here on nothing fails.
-        self.rows, self._reach, self._scale = rows, reach, scale
+        self.rows, self._bounds, self._scale = rows, bounds, scale
         self.reserve(heap.rows)
         self._calls_until_recount = heap.rows // 4
         self._note_infinities()
@@ -278,7 +278,7 @@ class Summaries(Actions):
                 rows.hang(x, parent, 1)
 
     def _note_infinities(self) -> None:
-        if self._reach.has_infinities and self._scale >= 0:
+        if self._bounds.has_infinities and self._scale >= 0:
             self.rows.infinite = infinite(self._scale)
 
     def _hand_all_down(self) -> None:

@@ -1,7 +1,7 @@
 cimport cython
 
 from classical.runtime.block cimport Block
-from classical.runtime.heap cimport Heap
+from classical.runtime.node_pointers cimport Heap
 from classical.runtime.native cimport fetch
 
 ctypedef Py_ssize_t number

@@ -12,7 +12,7 @@ from typing import Any
 import cython
 
 from classical.runtime.block import Block
-from classical.runtime.heap import Heap
+from classical.runtime.node_pointers import Heap
 
 if not cython.compiled:
     from classical.runtime.native import fetch
@@ -31,9 +31,10 @@ _NOTHING = _Nothing.NOTHING
 
 
 class Plan:
-    """Read from its end, a step is either ~cell, whose item is that fold, or a cell to compute.
+    """The steps that compute one fold, to be read from the end.
 
-    Then its item is the node's value, to be folded between the last two results.
+    A step ~cell is a fold that is already known, and its item is that fold. A step that is a plain
+    cell must be computed: its item is the node's value, which goes between the last two results.
     """
 
     def __init__(self) -> None:

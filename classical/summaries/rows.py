@@ -23,11 +23,13 @@ _FLOATS = 1
 
 
 class Rows:
-    """Each part is known by its place in a row, which is 0 if it is not kept.
+    """One row of numbers for each node. A part's attribute is its place in the row, or 0 if absent.
 
-    The parts are right at every node but a splay tree's root, once all that is pending above the
-    node has been handed down. Nil's are 0, except for two: its value takes the result of a query,
-    and its pending number is the one that a `path_add` has set aside.
+    A node's parts are right once every addition that is pending above it has been handed down. The
+    exception is a splay tree's root, whose parts are not kept up to date.
+
+    Nil's row is all zeros, but two of its places are borrowed. Its value receives a query's result,
+    and its pending number holds what a `path_add` is about to add.
     """
 
     def __init__(self, parts: int, kind: int, rows: int) -> None:
@@ -113,7 +115,7 @@ class Rows:
         return count
 
     def size(self, x: int, whole: bool) -> int:
-        """Of x's splay subtree with all below it; or else of just x and what hangs on x."""
+        """Count x's splay subtree and all below it, or else only x and what hangs on x."""
         at = self.width * x + self._size
         size: int = self.cells.integers[at] if whole else 1 + self.cells.integers[at + 1]
         return size
@@ -179,7 +181,7 @@ class Rows:
             self._add_objects(into, first, second)
 
     def _add_objects(self, into: int, first: int, second: int) -> None:
-        """Apart, so that the method above is short enough for a C compiler to inline."""
+        """A method of its own, so that its caller is short enough for a C compiler to inline."""
         self.cells.objects[into] = self.cells.objects[first] + self.cells.objects[second]
 
     def _add_times(self, into: int, amount: int, times: int) -> None:

@@ -1,4 +1,4 @@
-"""Floats as whole numbers, so that a term can be taken out of a sum again and leave nothing behind.
+"""Floats stored as whole numbers, so that subtracting a term from a sum leaves no rounding error.
 
 A number is multiplied by 2 ** scale. The infinities are whole numbers far beyond any finite sum,
 and so far apart that a sum tells how many there are of each.
@@ -8,7 +8,7 @@ from math import inf, isinf, nan
 from typing import Any
 
 from classical.runtime.column import EXACT_FLOAT_LIMIT, Number
-from classical.runtime.reach import ADDS_TO_FLOATS, Reach
+from classical.runtime.number_range import ADDS_TO_FLOATS, NumberRange
 
 _INFINITE_BITS = 1100
 _APART_BITS = 40
@@ -38,9 +38,9 @@ def rescaled(whole: Any, old: int, new_scale: int) -> Any:
     return whole << new_scale >> old
 
 
-def unscaled(whole: Any, scale: int, reach: Reach) -> Any:
-    """The nearest float if there are floats, unless only an integer is exact."""
-    if reach.has_infinities and (count := whole + infinite(scale) >> _INFINITE_BITS + scale):
+def unscaled(whole: Any, scale: int, bounds: NumberRange) -> Any:
+    """Turn a scaled number back into the nearest float, or an int if a float would round it."""
+    if bounds.has_infinities and (count := whole + infinite(scale) >> _INFINITE_BITS + scale):
         return inf if count > 0 else nan if count % (1 << _APART_BITS) else -inf
     if not scale:
         return whole

@@ -1,7 +1,7 @@
 """How a forest's heap holds its splay trees, for the code that reads them as a whole."""
 
 from classical.runtime.block import Block
-from classical.runtime.heap import Heap
+from classical.runtime.node_pointers import Heap
 
 FIELDS = ("parent", "left", "right", "flip")
 

@@ -64,7 +64,7 @@ class Outcome(NamedTuple):
 
     @property
     def cost(self) -> float:
-        """The geometric mean, so that no workload counts for more by being dear."""
+        """The geometric mean, so that a costly workload does not outweigh the others."""
         return float(np.exp(self.weights @ self.log_costs)) - 1e-3
 
 

@@ -134,7 +134,7 @@ def _check(declaration: Declaration, traces: Sequence[Trace]) -> None:
 
 
 def _order(declaration: Declaration, traces: Sequence[Trace]) -> str | None:
-    """The order by insertion that most traced pointers rise in. None where priorities decide."""
+    """Whether most traced pointers lead to earlier or to later elements; None with priorities."""
     if traces[0].link_priorities or not declaration.keyed:
         return None
     return min(INDEX_ORDERS, key=lambda order: sum(map(_falls, _calls(traces, order))))
@@ -151,7 +151,7 @@ def _falls(call: Call) -> bool:
 
 
 def _score(scored: list[tuple[bool, bool]]) -> str:
-    """Each call has whether the pointers were the same, and whether the code changed any."""
+    """Sum up the calls, given for each whether the pointers matched and whether any changed."""
     if not scored:
         return "The traces have too few calls to hold any out, so the likeness is not measured."
     right, changing = sum(same for same, _ in scored), [same for same, changes in scored if changes]

@@ -1,6 +1,6 @@
 """The network that chooses: it scores each allowed edit of a window as a whole.
 
-Heads that decide an edit's parts apart could join two allowed edits into a forbidden one.
+If separate heads decided an edit's parts, they could mix two allowed edits into a forbidden one.
 """
 
 from collections.abc import Hashable, Iterable, Iterator
@@ -73,7 +73,7 @@ def _facts(sight: Sight) -> Iterator[Hashable]:
 
 
 def _effects(sight: Sight, edit: Edit) -> Iterator[Hashable]:
-    """A node may go by several paths, and each way to say an effect counts."""
+    """Describe an edit by paths. A node may have several paths, and every wording is included."""
     cells = list(zip(sight.layout.cells, sight.window.cells, strict=True))
 
     def names(value: int) -> list[str]:

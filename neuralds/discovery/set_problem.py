@@ -62,7 +62,7 @@ class SetWorkload:
 
 
 def _calls_of(trace: Trace, most: int) -> Calls:
-    """On only the elements that occur, in their order."""
+    """A trace's calls, with the elements that occur in them renumbered in the same order."""
     codes = list(dsu_spec.declaration.operations)
     rows = np.array(
         [(codes.index(x.name), x.arguments[0], x.arguments[-1]) for x in islice(trace, most)]
@@ -81,7 +81,7 @@ def ordered_costs(arena: Arena, picks: Picks, n: int) -> dict[str, float]:
 
 
 def worst_growth(arena: Arena, picks: Picks, sizes: tuple[int, int]) -> dict[str, Any]:
-    """The dearest ordered input at each size, and the one whose cost grows most between them."""
+    """The costliest ordered input at each size, and the one whose cost grows most between them."""
     small, large = (ordered_costs(arena, picks, n) for n in sizes)
     steepest = max(small, key=lambda name: large[name] / small[name])
     return {

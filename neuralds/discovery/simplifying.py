@@ -89,7 +89,7 @@ def _effort(outcome: Outcome) -> NDArray[np.float64]:
 def _regrets(
     picks: Picks, arena: Arena, group: Group, episodes: Episodes, before: Outcome
 ) -> NDArray[np.float64]:
-    """How much the log of the cost rises if one option alone is taken in place of the policy's."""
+    """For each option, how much the log of the cost rises if the policy switches to it alone."""
     options = arena.tables.options
     regrets = np.zeros(len(options.edits))
     for window in group.numbers:

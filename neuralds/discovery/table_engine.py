@@ -27,8 +27,9 @@ _ROOM = 128  # for each of the four parts of the scratch space
 
 
 class TableEngine(Engine):
-    """`cost` adds up the distinct cells that each operation reads, and the writes that change one.
+    """Plays a policy by looking up each window's edit.
 
+    `cost` adds up the distinct cells that each operation reads, and the writes that change one.
     `visits` counts the steps taken in each window.
     """
 

@@ -92,7 +92,7 @@ class PaperEngine(Engine):
 
 
 def _extended(state: State, start: State) -> State:
-    """`state` for its own nodes, and `start` for the further ones."""
+    """Return `start` with its first nodes taken from `state`, for a structure that has grown."""
     known = state.pointers.size(1)
     return State(
         torch.cat([state.latents, start.latents[:, known:]], dim=1),

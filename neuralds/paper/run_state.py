@@ -18,7 +18,7 @@ FORMAT_VERSION = "1"
 
 
 def saved_settings(folder: Path | None) -> dict[str, Any]:
-    """Those of the run in `folder`; none if there is no run, or `resume` will refuse it."""
+    """The settings of the run in `folder`; empty if there is none that `resume` would take."""
     with suppress(OSError, SafetensorError, KeyError, ValueError, TypeError):
         if folder is not None:
             with safe_open(folder / STATE_FILE, "pt") as file:

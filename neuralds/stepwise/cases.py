@@ -24,8 +24,10 @@ Recipe = tuple[Effect, ...]
 
 _SPELLINGS = 32  # of one edit, at most
 _TESTS_TRIED = 8  # at each fork, by growing the whole tree below it
-_VISIT_PRICE = 20  # in leaves, of one step a call that takes a fork's less usual way
-_MISFIT = 4  # how a first guess rates a window that the recipe does not fit, in leaves
+# The price, in leaves, of taking a fork's less usual way once in each call.
+_VISIT_PRICE = 20
+# The loss, in leaves, that a first guess gives a recipe where it does not fit.
+_MISFIT = 4
 
 
 class Tree(NamedTuple):

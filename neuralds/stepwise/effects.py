@@ -36,7 +36,10 @@ _CELL_OPERANDS: dict[int, tuple[bool, ...]] = {
 
 
 def spellings(sight: Sight, act: Act) -> Iterator[Effect]:
-    """The effects that make this act in this window. Several cells may hold one node."""
+    """Every effect that makes this act in this window.
+
+    There may be more than one, because several cells may hold the same node.
+    """
     values = {NIL: NIL, TRUE: TRUE} | {opaque(r): opaque(r) for r in sight.layout.opaque}
     for number, cell in enumerate(sight.layout.cells, 1):
         if not cell.is_bit:
@@ -64,7 +67,12 @@ def act_of(window: Window, effect: Effect) -> Act:
 
 
 class Effects:
-    """Few effects that between them make every edit, and where each is right or harmless."""
+    """Picks a small set of effects from which every edit in `rows` can be made.
+
+    `makers` has, for each window and each act of its edit, the effects that make that act. For each
+    effect, `forbidden` has the windows where it would be wrong, and `on_nil` those where it would
+    write to nil. Anywhere else it is harmless.
+    """
 
     def __init__(self, declaration: Declaration, rows: Sequence[tuple[Window, Edit]]) -> None:
         self._edits = [edit for _, edit in rows]

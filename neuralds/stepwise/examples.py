@@ -33,7 +33,7 @@ def workload_traces(rule: Rule, seed: int, count: int = TRACE_COUNT) -> Iterator
 
 
 def windows_met(rule: Rule, n: int, random: Random) -> set[Window]:
-    """By one run of the rule's workload."""
+    """The windows that one run of the rule's workload meets."""
     met: set[Window] = set()
 
     def decide(window: Window) -> Edit:
@@ -58,12 +58,15 @@ def _workload_windows(rule: Rule, *_: object) -> set[Window]:
 
 
 def workload_windows(rule: Rule) -> set[Window]:
-    """Those that the usual number of runs meet; none for a rule without a workload."""
+    """The windows that the default number of runs meet; none if the rule has no workload."""
     return _workload_windows(rule, rule.workload, rule.declaration)  # which may both be replaced
 
 
 def check_invariant(rule: Rule, listed: Table) -> None:
-    """Too strong an invariant would make a certificate cover too little."""
+    """Raise if a run has met a window that the invariant rejects.
+
+    Such an invariant is too strong, and the certificate would cover too little.
+    """
     for window in sorted(workload_windows(rule)):
         listed_only(rule, listed)(window)
 
@@ -128,7 +131,10 @@ def _replay(rule: Rule, trace: Trace, number: int) -> Iterator[Step]:
 
 
 def _check_answers(rule: Rule, trace: Trace, number: int) -> None:
-    """Of a trace with steps. One that cannot be replayed still shows what is True."""
+    """Check the answers of a trace that has steps.
+
+    If the trace cannot be replayed, its steps still tell whether each call answered True or False.
+    """
     if trace.fresh and not rule.declaration.actions:
         # Its other slots may have been in use, or its keys may be missing.
         with suppress(RuleError, _NotReplayable):

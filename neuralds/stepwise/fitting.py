@@ -35,7 +35,10 @@ def fit(
     advance: Callable[[], object],
     size: int = BATCH,
 ) -> Tensor:
-    """Returns each batch's loss. All goes to the device once, and nothing comes back before."""
+    """Train, and return each batch's loss.
+
+    The data moves to the device once, and nothing is read back until the end.
+    """
     device, losses = network.train().device, []
     inputs = [x.to(device) for x in network.tokens.inputs(list(table))]
     labels = [x.to(device) for x in network.tokens.labels(list(table.values()))]

@@ -74,7 +74,7 @@ class _Writer:
         self._run_start = 0
 
     def write_from(self, place: _Place) -> None:
-        """Write the way from here to the end of the step on which every test holds."""
+        """Write the instructions from here to the step's end, assuming that every test holds."""
         if place in self._addresses:
             return
         self._addresses[place] = self._run_start = len(self.code)
@@ -172,7 +172,7 @@ def _next_step(end: _Place) -> _Place:
 
 
 def _in_turn(together: tuple[tuple[int, int], ...]) -> list[tuple[int, int]]:
-    """Moves to make one after the other, with the effect of making these all at once."""
+    """Order simultaneous moves so that making them one at a time has the same effect."""
     left = {to: source for to, source in together if to != source}
     ordered = []
     while left:

@@ -35,7 +35,10 @@ class CallLog(Actions):
 
 
 class Program:
-    """With `highest`, it is only for the keys that `INDEX_ORDERS` has under that name."""
+    """A model's decision trees, ready to print or to run.
+
+    With `highest`, the program assumes that elements are ranked in that order of insertion.
+    """
 
     def __init__(
         self, declaration: Declaration, trees: Sequence[Line], highest: str | None = None

@@ -1,6 +1,6 @@
-"""Whole operations on a program's engines, against the machine stepping the network.
+"""Checking whole operations: a program's engines against the network, run a step at a time.
 
-Checking a step at a time leaves out the loops, the answer's way back, and keys that are equal.
+The check of single steps cannot see faults in loops, in returning the answer, or with equal keys.
 """
 
 from collections.abc import Iterator
@@ -90,7 +90,7 @@ def _check_sequence(program: Program, learned: Table, n: int, keys: Keys, random
 
 
 def _outcome(engine: Engine, code: int, first: int, second: int) -> dict[str, object]:
-    """What an operation does, each part under the words for a difference in it."""
+    """Run an operation and return all that it did, keyed by how to word a difference in each."""
     engine.actions.begin()
     answer = engine.run(code, first, second)
     return {

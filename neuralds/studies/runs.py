@@ -47,7 +47,7 @@ class Task:
 
     @cached_property
     def sequences(self) -> dict[int, list[set[Window]]]:
-        """The windows of each test sequence. All runs share them, and no training seed has them."""
+        """The windows of each test sequence. All runs share these, and none trains on them."""
         found = {
             n: [windows_met(self.rule, n, Random(f"test {n} {i}")) for i in range(count)]
             for n, count in self._protocol.sequences

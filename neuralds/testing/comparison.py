@@ -22,7 +22,7 @@ class Comparison:
         self._roots: dict[object, object] = {}  # answers of `find` since the sets last changed
 
     def offers(self, name: str) -> bool:
-        """A namesake of another kind, such as the textbook's `size` array, is not the call."""
+        """Whether the structure has this call. A list of the same name does not count."""
         if name in self.skipped or not (hasattr(self.structure, name) and hasattr(self.twin, name)):
             return False
         return callable(getattr(self.structure, name)) == callable(getattr(self.twin, name))

@@ -80,7 +80,7 @@ def configured(
 
 
 def _deep_unions(shape: str, n: int) -> list[tuple[int, int]]:
-    """A chain is deep unless small sets go under large ones. Then merging equal sizes is."""
+    """Unions that make a deep tree: a chain, or against union by size, merges of equal sets."""
     if shape == "chain":
         return list(pairwise(range(n)))
     strides = [2**k for k in range(n.bit_length())]

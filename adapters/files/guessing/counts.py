@@ -97,7 +97,7 @@ def _are_numbered_up_to(count: int, body: Rows) -> bool:
 def with_declared_nodes(
     source: Source, top: Top, u: Indices, v: Indices, w: NDArray[Any], nodes: Indices | list[str]
 ) -> EdgeList:
-    """A leading count makes nodes of the numbers that no edge mentions."""
+    """Build the graph, with a node also for each declared number that no edge mentions."""
     n = top.node_count or 0
     if isinstance(nodes, np.ndarray) and nodes.min() >= 0:
         first = int(nodes.min() > 0 and nodes.max() == n)

@@ -141,7 +141,7 @@ class _Head:
         return bool(((u_is_a != v_is_b) | ((u.equal(b) | v.equal(a)) & ~u_is_a)).any())
 
     def mention_doubt(self, index: int, separator: str) -> None:
-        """Names alone cannot show whether the first row is an edge or a header."""
+        """Give a notice if the first row, which is read as an edge, could be a header."""
         if index not in self.wide or len(self.rows) < index + 2:
             return
         row = self.cells[index]

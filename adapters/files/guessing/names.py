@@ -1,6 +1,7 @@
 """What the names of columns say about them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
@@ -50,7 +51,7 @@ def twins(names: Sequence[str]) -> Iterator[tuple[int, int, str]]:
 
 def plain_name(name: str) -> str:
     """A column's name without letter case, spaces or punctuation."""
-    return re.sub(r"[\W_]", "", name.casefold()) or name
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold()) or name
 
 
 def find_column(source: Source, line: int | None, names: Sequence[str], wanted: str) -> int | None:

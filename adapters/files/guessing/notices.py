@@ -9,6 +9,7 @@ from adapters.files.guessing.numbers import NO_VALUE, SPREADSHEET_ERROR
 from adapters.files.rows import Column, Indices, Texts, shown
 from adapters.files.source import Source
 
+_PADDED_INTEGER = r"^(-?)0*(\d+)(\.0| \D{1,3})?$"  # as in 007, 7.0 and 7 km
 _RESPELLED_NUMBER = r"[-+]?\d[\d.,]*([eE][-+]\d+|\.\d+[eE]\d+)|\d{1,3}(,\d{3})+"
 
 
@@ -39,8 +40,9 @@ def _mention_lookalikes(source: Source, names: Texts) -> None:
     """A file with "Bern" beside "BERN", or "1" beside "01" or "1.0", seldom means two nodes."""
     is_ascii = pc.all(pc.string_is_ascii(names)).as_py()
     folded = pc.ascii_lower(names) if is_ascii else pc.utf8_lower(pc.utf8_normalize(names, "NFKD"))
-    if pc.any(pc.or_(pc.ends_with(folded, ".0"), pc.starts_with(folded, "0"))).as_py():
-        folded = pc.replace_substring_regex(folded, r"^(-?)0*(\d+)(\.0)?$", r"\1\2")
+    folded = pc.utf8_rtrim(folded, ".")
+    if pc.any(pc.match_substring_regex(folded, r"^-?(0|\d+[. ])")).as_py():
+        folded = pc.replace_substring_regex(folded, _PADDED_INTEGER, r"\1\2")
     if folded.equals(names):
         return
     groups = np.asarray(folded.dictionary_encode().indices)

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from adapters.files.guessing.counts import Top
 from adapters.files.guessing.names import named_endpoints, twins
 from adapters.files.guessing.numbers import NO_VALUE, is_number, is_numeric, numbers_rows
-from adapters.files.guessing.square import find_square, looks_like_distances
+from adapters.files.guessing.square import find_square, looks_like_distances, repeats_labels
 from adapters.files.rows import Column, NamedColumns, Rows, shown
 
 _FRACTION = r"[-+]?(\d*[.,]\d*[1-9]\d*|[\d.,]+[eE]-\d+)"
@@ -19,8 +19,17 @@ _SAVE_AGAIN = 'save it with tabs between the names, as networkx does with delimi
 
 def question_matrix(rows: Rows) -> None:
     source = rows.source
-    square = None if source.options.endpoints else find_square(rows)
+    if source.options.endpoints:
+        return
+    square = find_square(rows)
     if square is None or not looks_like_distances(square):
+        if repeats_labels(rows):
+            raise source.error(
+                rows.line(0),
+                "the rows and the columns have the same names, like a matrix. Keep only the names, "
+                "in the first row and column, and the numbers between them; then pass --matrix. "
+                "If each row is one edge, pass --endpoints with its two columns of nodes",
+            )
         return
     names = square.column_labels
     if names and not square.row_labels and named_endpoints(names):
@@ -79,7 +88,10 @@ def question_spaces(rows: Rows, top: Top) -> None:
 def question_endpoints(
     line: int | None, columns: NamedColumns, width: int, *, has_header: bool
 ) -> None:
-    """`columns` may all hold nodes, and the first two are about to be taken. `width` counts all."""
+    """Refuse a table whose nodes may not be in the first two of `columns`.
+
+    `columns` are those that could hold nodes, and `width` counts all the table's columns.
+    """
     if len(columns) < 3:
         return
     names = [name for name, _ in columns]
@@ -97,7 +109,7 @@ def question_endpoints(
 
 
 def _after_scores(columns: NamedColumns) -> tuple[int, int] | None:
-    """Fractions are seldom nodes, if two other columns could be."""
+    """If one of the first two columns holds fractions, return two that are likelier nodes."""
     if not any(_has_fractions(column) for _, column in columns[:2]):
         return None
     whole = [j for j, (_, column) in enumerate(columns) if not _has_fractions(column)]
@@ -108,7 +120,7 @@ def _after_scores(columns: NamedColumns) -> tuple[int, int] | None:
 
 
 def _later_twins(names: list[str]) -> tuple[int, int] | None:
-    """Twin columns that hold ids, or of which the first two columns would take only one."""
+    """Find two columns named like "id_l" and "id_r" that are not simply the first two."""
     for i, j, stem in twins(names):
         if i < 2 or stem.endswith("id"):
             return None if (i, j) == (0, 1) else (i, j)

@@ -6,11 +6,12 @@ from itertools import takewhile
 import numpy as np
 
 from adapters.files.guessing.names import plain_name
-from adapters.files.guessing.numbers import is_text, is_unset
+from adapters.files.guessing.numbers import is_count, is_number, is_text, is_unset
 from adapters.files.rows import Column, Indices, Rows, as_texts, shown
 from adapters.files.source import Source
 
 _MAX_TITLES = 20
+_ENTRIES_OR_LABELS = "the first row may be entries or labels; pass --no-header or --header"
 _Grid = list[list[str]]
 
 
@@ -111,9 +112,10 @@ def labels_of(square: Square) -> tuple[Column | None, Indices]:
     """The nodes' names in the order of the rows, and the node of each column."""
     source, lines = square.source, square.lines
     if square.header_in_doubt:
-        cause = "the first row may be entries or labels; pass --no-header or --header"
-        raise source.error(int(lines[0]), cause)
+        raise source.error(int(lines[0]), _ENTRIES_OR_LABELS)
     rows, columns, order = square.row_labels, square.column_labels, np.arange(len(lines))
+    if rows == columns and rows and source.options.header is None:
+        _question_numbers_as_labels(square, rows)
     if rows and columns and rows != columns:
         if sorted(rows) == sorted(columns):
             order = np.array([rows.index(label) for label in columns])
@@ -122,7 +124,11 @@ def labels_of(square: Square) -> tuple[Column | None, Indices]:
         elif not _is_numbering(columns):
             for line, row, column in zip(lines.tolist(), rows, columns, strict=True):
                 if plain_name(row) != plain_name(column):  # R writes "New York" as "New.York"
-                    raise source.error(line, f"row {shown(row)} meets column {shown(column)}")
+                    raise source.error(
+                        line,
+                        f"row {shown(row)} meets column {shown(column)}, but the first column and "
+                        "the first row must hold the same labels",
+                    )
     names = rows or columns
     if names is None:
         return None, order
@@ -130,6 +136,27 @@ def labels_of(square: Square) -> tuple[Column | None, Indices]:
     repeats = np.array([names.index(name) != i for i, name in enumerate(names)])
     labels.refuse(repeats & ~labels.empty(), lambda cell: f"the label {cell} is used twice")
     return labels, order
+
+
+def _question_numbers_as_labels(square: Square, labels: list[str]) -> None:
+    """A symmetric matrix whose first cell is empty or spoiled looks like a labelled one."""
+    if _is_numbering(labels) or not all(map(is_number, labels)):
+        return
+    source, line = square.source, int(square.lines[0]) - 1
+    if not all(map(is_count, labels)):
+        raise source.error(line, _ENTRIES_OR_LABELS)
+    source.notice(line, "the first row and column are read as labels; if not, pass --no-header")
+
+
+def repeats_labels(rows: Rows) -> bool:
+    """Whether most of the first row's names also label rows, as in a matrix with extra lines."""
+    if not 3 < len(rows) <= rows.widths.max() + _MAX_TITLES:
+        return False
+    names = set(filter(is_text, rows.row(0)))
+    sides = (rows[1:].column(j).cells.to_pylist() for j in (0, rows.widths[0] - 1))
+    shared = max(len(names.intersection(side)) for side in sides)
+    has_numbers = any(map(is_number, rows.row(len(rows) // 2)))
+    return has_numbers and shared >= 3 and 2 * shared > len(names)
 
 
 def looks_like_distances(square: Square) -> bool:

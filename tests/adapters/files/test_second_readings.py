@@ -355,6 +355,7 @@ def test_both_directions_compete_and_a_missing_entry_is_no_edge(read):
         ("4 / 7 2", "square matrix"),
         ("", "square matrix"),
         ("0,4,7,1 / 4,0,far,1 / 7,2,0,1 / 1,1,1,0", "line 2: the weight 'far'"),
+        (",a,b / a,about 0,1 / b,1,0", "line 2: the entry 'about 0' is not a number"),
         (",x,y / a,0,1 / b,1,0", "line 2: row 'a' meets column 'x'"),
         ("a,0,1 / a,1,0", "line 2: the label 'a' is used twice"),
         ("0,4,7 / 0,0,2 / 0,0,0", "only zeros.*--adjacency"),
@@ -376,3 +377,32 @@ def test_the_header_of_a_matrix_can_be_settled(read):
 @pytest.mark.parametrize("text", ['"" / a b 1 / "c d" b 2', 'a b 1 / "" "" / "c d" b 2 / ""'])
 def test_a_row_of_empty_quotes_between_spaces_is_an_empty_row(read, text):
     assert figures(read(lines(text), "g.txt")) == (3, 1, 3)
+
+
+def test_the_labels_of_a_matrix_may_differ_in_unicode_form(read):
+    assert figures(read(lines(",\u00e9,b / e\u0301,0,4 / b,4,0"), matrix=True)) == (2, 1, 4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",a,b,c / a,0,4,7 / b,4,0,2 / c,7,2,0 / Total,11,6,9",
+        ",a,b,c,Remarks / a,0,4,7,old / b,4,0,2, / c,7,2,0,new",
+        ",a,b,c / ,km,km,km / a,0,4,7 / b,4,0,2 / c,7,2,0",
+        "a,b,c,town / 0,4,7,a / 4,0,2,b / 7,2,0,c",
+    ],
+)
+@pytest.mark.parametrize("options", [{}, {"unweighted": True}, {"weight": "c"}])
+def test_a_matrix_with_extra_lines_is_not_read_as_edges(read, text, options):
+    with pytest.raises(ValueError, match="like a matrix"):
+        read(lines(text), **options)
+
+
+def test_an_empty_first_entry_does_not_silently_turn_entries_into_labels(read, caplog):
+    text = lines(",4.5,7 / 4.5,0,2 / 7,2,0")
+    as_entries, as_labels = advice(read, text, matrix=True)
+    assert figures(read(text, matrix=True, **as_entries)) == (3, 1, 6.5)
+    assert figures(read(text, matrix=True, **as_labels)) == (2, 1, 2)
+
+    assert list(read(lines(",40,70 / 40,0,2 / 70,2,0"), matrix=True).nodes) == [40, 70]
+    assert "line 1: the first row and column are read as labels" in caplog.text

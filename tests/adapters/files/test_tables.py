@@ -218,6 +218,8 @@ def test_choice_of_columns(read, text, options, edges):
         ("a\tb\t1.234\nb\tc\t980\n", "line 1: the point in '1.234' is read as a decimal mark"),
         ("a;b;1.234\nb;c;9.800\n", "line 1: the point in '1.234' is read as a decimal mark"),
         ("Bern,a,1\nb,BERN,2\n", "'Bern' and 'BERN' look alike"),
+        ("Bern,a,1\nb,Bern.,2\n", "'Bern' and 'Bern.' look alike"),
+        ("7 km,8,1\n9 km,7,2\n", "'7 km' and '7' look alike"),
         ("1,2.0,1\n2,3.0,2\n", "'2' and '2.0' look alike"),
         ("\u00e9,a,1\ne\u0301,b,2\n", "look alike"),
         ("a,b,1\n#b,c,2\n", "line 2: '#b,c,2' is read as a row"),

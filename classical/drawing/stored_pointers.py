@@ -1,4 +1,4 @@
-"""Any declared structure's heap as a forest that can be drawn."""
+"""A structure's stored pointers, as a forest that can be drawn."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from classical.machine.declaration import Declaration
 
 
 class Forest(NamedTuple):
-    """Nodes are indices."""
+    """What is needed to draw a forest. Each node is its element's index."""
 
     parents: tuple[int, ...]
     lefts: frozenset[int] = frozenset()  # the left children

@@ -1,7 +1,7 @@
 cimport cython
 
 @cython.final
-cdef class Reach:
+cdef class NumberRange:
     cdef public bint summed
     cdef readonly bint scaled, has_floats, has_infinities
     cdef readonly Py_ssize_t scale

@@ -1,4 +1,4 @@
-"""How large and how fine a set of numbers is, which decides the kind of column that holds them."""
+"""Tracking the size and precision of stored numbers, to pick a column that holds them exactly."""
 
 from math import isinf
 
@@ -14,8 +14,8 @@ from classical.runtime.column import (
 ADDS_TO_FLOATS = 1 << 990
 
 
-class Reach:
-    """Covers everything that it has been told of, overwritten or not.
+class NumberRange:
+    """Bounds on all the numbers that were ever noted, even those that are overwritten since.
 
     With `summed`, the column must hold any sum of the numbers too. With `scaled`, floats are held
     as whole multiples of 2 ** -`scale`, so that their sums are exact.
@@ -33,7 +33,7 @@ class Reach:
             self._largest = max(self._largest, abs(value))
 
     def note_addition(self, value: Number, count: int) -> None:
-        """Up to `count` of the numbers grow by `value`."""
+        """Note that `value` is added to as many as `count` of the numbers."""
         self._total += self._size(value) * count
         if not isinstance(value, float):
             self._largest += abs(value)
@@ -51,7 +51,7 @@ class Reach:
         return int(abs(value)) + 1
 
     def note_places(self, places: int) -> None:
-        """Some number takes this many binary places after the point."""
+        """Note that some number needs this many binary places after the point."""
         # The scale doubles, since each change of it converts every number.
         while self.scale < places:
             self.scale, self.has_floats = max(2 * self.scale, 8), True
@@ -61,13 +61,13 @@ class Reach:
         if self.scaled:
             fits = not self.has_infinities and self._total << self.scale <= INTEGER_LIMIT
             return INTEGERS if fits else OBJECTS
-        reach = self._total if self.summed else self._largest
+        bound = self._total if self.summed else self._largest
         if self.has_floats or (self.has_infinities and self.summed):
-            return FLOATS if reach <= EXACT_FLOAT_LIMIT else OBJECTS
-        return INTEGERS if reach <= INTEGER_LIMIT else OBJECTS
+            return FLOATS if bound <= EXACT_FLOAT_LIMIT else OBJECTS
+        return INTEGERS if bound <= INTEGER_LIMIT else OBJECTS
 
     def check_summable(self, value: Number) -> None:
-        """Python raises when it adds a float to a huge integer, which would break a rotation."""
+        """Refuse a value now if summing it would overflow a float half way through a rotation."""
         is_float = isinstance(value, float)
         if is_float or self.has_floats or self.has_infinities:
             largest = self._largest if is_float else max(self._largest, abs(value))
