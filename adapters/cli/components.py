@@ -8,7 +8,7 @@ import numpy as np
 import typer
 
 from adapters.cli import graph_options as options
-from adapters.cli.graph_options import Structure, load_learned, spare_input
+from adapters.cli.graph_options import Structure, check_not_input, load_learned
 from adapters.cli.options import Engine
 from adapters.cli.side_by_side import CLASSICAL, Figures, as_text, combined, described
 from classical import EdgeList
@@ -44,7 +44,7 @@ def components(
 
     if output is not None:
         check_output(output, LABEL_SUFFIXES)
-        spare_input(file, "--output", output)
+        check_not_input(file, "--output", output)
     learned = load_learned(structure, model, engine)
     graph = read_graph(
         file,

@@ -67,6 +67,6 @@ def load_learned(structure: Structure, model: str, engine: str) -> "Learned | No
     return learned
 
 
-def spare_input(file: str, option: str, path: Path) -> None:
+def check_not_input(file: str, option: str, path: Path) -> None:
     if file != "-" and path.exists() and path.samefile(file):
         raise ValueError(f"{option} {path} would replace the input; choose another name")

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, cast
 import typer
 
 from adapters.cli import graph_options as options
-from adapters.cli.graph_options import Structure, load_learned, spare_input
+from adapters.cli.graph_options import Structure, check_not_input, load_learned
 from adapters.cli.mst_report import compare, report_text
 from adapters.cli.options import Engine
 
@@ -50,10 +50,10 @@ def mst(
 
     if output is not None:
         check_output(output, FOREST_SUFFIXES)
-        spare_input(file, "--output", output)
+        check_not_input(file, "--output", output)
     if plot is not None:
         check_plot(plot)
-        spare_input(file, "--plot", plot)
+        check_not_input(file, "--plot", plot)
     learned = load_learned(structure, model, engine)
     graph = read_graph(
         file,

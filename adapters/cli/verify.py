@@ -18,7 +18,10 @@ def verify(
     if list_all and (wrong := neuralds.mistakes(model)):
         typer.echo("\n".join(map(str, wrong)))
         met = sum(mistake.traced for mistake in wrong)
-        typer.echo(f"{model}: wrong windows: {len(wrong):,}, of which traced runs meet {met:,}")
+        typer.echo(
+            f"{model}: wrong windows: {len(wrong):,}, of which {met:,} are met in fresh traces of "
+            "the rule's own workload"
+        )
         raise typer.Exit(1)
     certificate = neuralds.verify(model)
     checked = {

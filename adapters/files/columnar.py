@@ -1,6 +1,6 @@
 """Parquet and Feather, through pyarrow.
 
-Their columns are turned into text, so that a table gives the same graph as it would from CSV.
+Their columns are turned into text, so that they are chosen and checked as those of CSV are.
 """
 
 from collections.abc import Iterable
@@ -12,7 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
 
-from adapters.files.guessing.columns import choose_endpoints, choose_weights, needed_columns
+from adapters.files.guessing.columns import choose_weights, needed_columns
+from adapters.files.guessing.endpoints import choose_endpoints
 from adapters.files.guessing.numbers import parse_weights
 from adapters.files.guessing.questions import question_matrix
 from adapters.files.matrix import read_matrix
@@ -28,7 +29,7 @@ def read_columnar(source: Source) -> EdgeList:
     source.unit = "row"
     source.options = replace(source.options, header=True)
     try:
-        columns = _read_columns(source)
+        columns, types = _read_columns(source)
     except (pa.ArrowException, OSError) as error:
         raise source.error(None, f"damaged Parquet or Feather data ({error})") from None
     if len(columns) < 2:
@@ -41,10 +42,24 @@ def read_columnar(source: Source) -> EdgeList:
     ends, others = choose_endpoints(source, None, columns, has_header=True)
     w = parse_weights(choose_weights(source, None, others, "column") if count else None, count)
     (u, v), nodes = index_names(*ends)
-    return EdgeList(u, v, w, len(nodes), nodes=nodes)
+    end_types = [
+        kind for (_, x), kind in zip(columns, types, strict=True) for end in ends if x is end
+    ]
+    return EdgeList(u, v, w, len(nodes), nodes=_as_stored(nodes, end_types))
 
 
-def _read_columns(source: Source) -> NamedColumns:
+def _as_stored(names: Any, types: list[Any]) -> Any:
+    """Integers and strings keep their type, so that a result can be joined to its table."""
+    types = [kind.value_type if pa.types.is_dictionary(kind) else kind for kind in types]
+    if all(map(pa.types.is_integer, types)) and isinstance(names, list):
+        return list(map(int, names))
+    if all(kind in (pa.string(), pa.large_string()) for kind in types):
+        return names if isinstance(names, list) else names.astype(str)
+    return names
+
+
+def _read_columns(source: Source) -> tuple[NamedColumns, list[Any]]:
+    """The columns that are needed, and their Arrow types."""
     stream = pa.BufferReader(source.data)
     is_parquet = source.data.startswith(b"PAR1")
     file = pyarrow.parquet.ParquetFile(stream) if is_parquet else pa.ipc.open_file(stream)
@@ -52,7 +67,7 @@ def _read_columns(source: Source) -> NamedColumns:
     source.check_column_count(None, len(schema))
     names, fields = _pandas_order(schema)
     needed = needed_columns(source, names)
-    wanted = [fields[j] for j in needed]
+    wanted = [field for j in needed if isinstance(field := fields[j], str)]
     if is_parquet:
         source.check_size(file.metadata.num_rows * len(wanted) * _OFFSET_BYTES)
         # Kept as dictionaries, repeated strings are measured before they take any memory.
@@ -63,18 +78,28 @@ def _read_columns(source: Source) -> NamedColumns:
         batches = map(file.get_batch, range(file.num_record_batches))
     texts = _as_texts(source, batches, wanted)
     lines = np.arange(1, len(texts[0]) + 1 if texts else 1)
-    return [
-        (names[j], Column(source, cells, lines)) for j, cells in zip(needed, texts, strict=True)
-    ]
+    types = [schema.field(field).type for field in wanted]
+    if len(needed) > len(wanted) and isinstance(index := fields[0], range):
+        texts.insert(0, _as_text(pa.array(index.start + index.step * (lines - 1))))
+        types.insert(0, pa.int64())
+    pairs = zip(needed, texts, strict=True)
+    return [(names[j], Column(source, cells, lines)) for j, cells in pairs], types
 
 
-def _pandas_order(schema: Any) -> tuple[list[str], list[str]]:
-    """The columns' names and their fields. pandas' index goes first, as it does in CSV."""
-    index = [
-        x for x in (schema.pandas_metadata or {}).get("index_columns", ()) if x in schema.names
-    ]
-    fields = index + [name for name in schema.names if name not in index]
-    return ["" if name.startswith("__index_level_") else name for name in fields], fields
+def _pandas_order(schema: Any) -> tuple[list[str], list[str | range]]:
+    """The columns' names and their fields. pandas' index goes first, as it does in CSV.
+
+    pandas saves an index of evenly spaced integers as a range, and not as a field.
+    """
+    index = (schema.pandas_metadata or {}).get("index_columns", ())
+    stored = [x for x in index if x in schema.names]
+    fields = stored + [name for name in schema.names if name not in stored]
+    names = ["" if name.startswith("__index_level_") else name for name in fields]
+    match index:
+        case [{"name": str(name), "start": int(start), "stop": int(stop), "step": int(step)}]:
+            if step and name not in names:
+                return [name, *names], [range(start, stop, step), *fields]
+    return names, fields
 
 
 def _as_texts(source: Source, batches: Iterable[Any], fields: list[str]) -> list[Texts]:
@@ -103,6 +128,10 @@ def _as_text(column: Any) -> Texts:
     if pa.types.is_floating(column.type):
         column = column.cast(pa.float64())
         column = pc.if_else(pc.is_nan(column), None, column)
+        # Arrow would write the id 12345678901.0 as 1.2345678901e+10.
+        is_whole = pc.and_(pc.equal(column, pc.floor(column)), pc.less(pc.abs(column), 2.0**53))
+        integers = pc.if_else(is_whole, column, None).cast(pa.int64())
+        column = pc.coalesce(integers.cast(pa.string()), column.cast(pa.string()))
     try:
         return column.cast(pa.large_string()).fill_null("")
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # such as lists, bytes and UUIDs

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from adapters.files.guessing.matrix import distances_among, labels_of
 from adapters.files.guessing.numbers import NO_VALUE, is_text, parse_numbers
-from adapters.files.guessing.square import Square, find_square, labels_of
+from adapters.files.guessing.square import Square, find_square
 from adapters.files.nodes import index_names
 from adapters.files.rows import Column, Rows, as_texts, shown
 from classical import EdgeList
@@ -25,11 +26,9 @@ def read_matrix(rows: Rows, separator: str) -> EdgeList:
     cells, u, v = cells.select(given), u[given], v[given]
     w = parse_numbers(cells, separator)
 
-    zero = w == 0
-    if source.options.matrix == "adjacency":
-        u, v, w = u[~zero], v[~zero], w[~zero]
-    elif zero.any():
-        _question_zeros(cells, zero, u < v)
+    is_adjacency = source.options.matrix == "adjacency"
+    is_edge = w != 0 if is_adjacency else distances_among(cells, w == 0, u < v)
+    u, v, w = u[is_edge], v[is_edge], w[is_edge]
     # An entry below the diagonal is an edge of its own only if it differs from its mirror image.
     place = np.full((n, n), -1)
     place[u, v] = np.arange(len(u))
@@ -56,11 +55,3 @@ def _entries(square: Square) -> Column:
     """Every entry, row after row."""
     cells = as_texts([cell for row in square.entries for cell in row])
     return Column(square.source, cells, np.repeat(square.lines, len(square.entries)))
-
-
-def _question_zeros(cells: Column, zero: np.ndarray, upper: np.ndarray) -> None:
-    line, advice = int(cells.lines[zero.argmax()]), "if 0 means no edge, pass --adjacency"
-    for half in upper, ~upper:
-        if half.any() and zero[half].all() and not zero.all():
-            raise cells.source.error(line, f"one triangle of the matrix holds only zeros; {advice}")
-    cells.source.notice(line, f"a 0 off the diagonal is read as a distance; {advice}")

@@ -1,7 +1,8 @@
 """Pajek networks: `*Vertices`, then sections of edges.
 
-networkx parses one section at a time. Given the whole file, it would merge vertices that share a
-label, take edges for the vertices that a file leaves out, and pass over a weight that is no number.
+networkx is given the vertices and a matrix one section at a time. Given the whole file, it would
+merge vertices that share a label, and take edges for the vertices that a file leaves out. Listed
+edges are only split into words, since networkx drops a faulty weight and rounds a long one.
 """
 
 from itertools import pairwise
@@ -9,6 +10,7 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
+import pyarrow.compute as pc
 
 from adapters.files.attributes import Edge, attribute_weights, text_column
 from adapters.files.guessing.numbers import is_count
@@ -16,7 +18,7 @@ from adapters.files.nodes import index_names, index_numbers
 from adapters.files.rows import Column, shown
 from adapters.files.source import Source
 from adapters.files.splitting import split_lines, split_words
-from adapters.files.through_networkx import naming_faults
+from adapters.files.through_networkx import reworded_errors
 from classical import EdgeList
 
 _DECIMAL = r"([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)?"
@@ -58,7 +60,11 @@ def _labels(body: Column, n: int) -> list[tuple[int, str]]:
     numbers = index_numbers(rows.column(0), n)
     if len(set(numbers.tolist())) < n or (rows.widths < 2).any():
         return []
-    graph = _parse(body.source, [f"*Vertices {len(body)}", *body.cells.to_pylist()])
+    # networkx would take the apostrophe of a bare O'Hara for a quote.
+    quoted = pc.replace_substring_regex(
+        body.cells, r'^(\d+\s+)([^\s"\'][^\s"]*\'[^\s"]*)', r'\1"\2"'
+    )
+    graph = _parse(body.source, [f"*Vertices {len(body)}", *quoted.to_pylist()])
     if len(graph) != n or len(body) != n or "" in graph:
         return []
     labels = list(zip(body.lines.tolist(), graph, strict=True))
@@ -71,33 +77,29 @@ def _listed_edges(body: Column) -> list[Edge]:
     # A letter in the third place starts the drawing instructions, such as "c Blue".
     third = rows.column(2)
     is_drawing = third.matches("[a-zA-Z]{1,4}[12]?") & (rows.widths > 3)
-    third.refuse(
-        ~third.matches(_DECIMAL) & ~is_drawing, lambda cell: f"the weight {cell} is not a number"
-    )
-    ends = zip(*(rows.column(j).cells.to_pylist() for j in range(3)), strict=True)
-    numbered = [
-        f"{u} {v} {'-' if drawing or not w else w} line {line}"
-        for (u, v, w), drawing, line in zip(ends, is_drawing, body.lines.tolist(), strict=True)
+    if not body.source.options.unweighted:
+        is_faulty = ~third.matches(_DECIMAL) & ~is_drawing
+        third.refuse(is_faulty, lambda cell: f"the weight {cell} is not a number")
+    cells = zip(*(rows.column(j).cells.to_pylist() for j in range(3)), strict=True)
+    return [
+        _edge(line, u, v, "" if drawing else w)
+        for (u, v, w), drawing, line in zip(cells, is_drawing, body.lines.tolist(), strict=True)
     ]
-    graph = _parse(body.source, ["*Vertices 0", "*Arcs", *numbered])
-    edges = [_edge(int(data["line"]), u, v, data) for u, v, data in graph.edges(data=True)]
-    return sorted(edges, key=lambda edge: edge.line)
 
 
 def _matrix_edges(body: Column, n: int, line: int) -> list[Edge]:
     rows = split_words(body)
     if len(rows) != n or (rows.widths != n).any():
-        raise body.source.error(line, f"expected {n:,} rows of {n:,} numbers")
+        raise body.source.error(line, f"expected a square matrix, {n:,} rows of {n:,} numbers")
     vertices = [f"{number} {number}" for number in range(1, n + 1)]
     graph = _parse(body.source, [f"*Vertices {n}", *vertices, "*Matrix", *body.cells.to_pylist()])
-    return [_edge(rows.line(int(u) - 1), u, v, data) for u, v, data in graph.edges(data=True)]
+    return [_edge(rows.line(int(u) - 1), u, v, str(w)) for u, v, w in graph.edges(data="weight")]
 
 
-def _edge(line: int, u: str, v: str, data: dict[str, Any]) -> Edge:
-    weight = {"weight": (line, str(data["weight"]).removesuffix(".0"))} if "weight" in data else {}
-    return Edge(line, u, v, weight)
+def _edge(line: int, u: str, v: str, weight: str) -> Edge:
+    return Edge(line, u, v, {"weight": (line, weight.removesuffix(".0"))} if weight else {})
 
 
 def _parse(source: Source, lines: list[str]) -> Any:
-    with naming_faults(source, "Pajek"):
+    with reworded_errors(source, "Pajek"):
         return nx.parse_pajek(lines)

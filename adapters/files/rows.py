@@ -14,9 +14,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from adapters.files.source import Source
+from classical.runtime.elements import Indices
 
 Texts = Any  # an Arrow array of strings; pyarrow ships no annotations
-Indices = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 
@@ -69,6 +69,9 @@ class Column:
 
     def matches(self, pattern: str) -> Mask:
         return as_mask(pc.match_substring_regex(self.cells, f"^(?:{pattern})$"))
+
+    def overlaps(self, other: "Column") -> bool:
+        return bool(pc.any(pc.is_in(self.cells, other.cells)).as_py())
 
     def refuse(self, bad: Mask, cause: Callable[[str], str]) -> None:
         """Raise for the first bad cell, if there is one; `cause` is given that cell, quoted."""

@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from adapters.files.rows import Column, Indices, Mask, Rows, Texts, as_texts
+from adapters.files.rows import Column, Mask, Rows, Texts, as_texts
 from adapters.files.source import MAX_COLUMNS, Source
+from classical.runtime.elements import Indices
 
 _IN_QUOTES = r'(?:[^"]|"")*'
 

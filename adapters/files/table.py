@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from adapters.files.attributes import Edge, attribute_weights
-from adapters.files.guessing.columns import choose_endpoints, choose_weights, name_columns
+from adapters.files.guessing.columns import choose_weights, name_columns
 from adapters.files.guessing.counts import Top, with_declared_nodes
+from adapters.files.guessing.endpoints import choose_endpoints
 from adapters.files.guessing.header import find_top
 from adapters.files.guessing.notices import mention_skipped_edges
 from adapters.files.guessing.numbers import default_to_one, parse_weights

@@ -29,7 +29,7 @@ def read_node_link(source: Source) -> EdgeList:
     keys = {*document} & {"nodes", "edges", "links"} if isinstance(document, dict) else set()
     if len(keys) != 2 or "nodes" not in keys:
         raise source.error(None, 'expected node-link JSON, with "nodes" and "edges" or "links"')
-    with naming_faults(source, "node-link JSON"):
+    with reworded_errors(source, "node-link JSON"):
         links = document["edges" if "edges" in keys else "links"]
         edges = [{**link, "key": position} for position, link in enumerate(links)]
         plain = {"directed": True, "multigraph": True, "nodes": document["nodes"], "edges": edges}
@@ -51,7 +51,7 @@ def read_gexf(source: Source) -> EdgeList:
         raise source.error(None, "expected <gexf> with one <graph>")
     nodes = [Node(0, node.get("id", ""), node.get("id", "")) for node in root.iter("node")]
     edges = list(root.iter("edge"))
-    with naming_faults(source, "GEXF"):
+    with reworded_errors(source, "GEXF"):
         graph = nx.read_gexf(io.BytesIO(_edges_alone(root, edges)))
     for *_, attributes in graph.edges(data=True):
         for name, default in graph.graph["edge_default"].items():
@@ -82,7 +82,7 @@ def _edges(ordered: Iterable[tuple[Any, ...]]) -> list[Edge]:
 
 
 @contextmanager
-def naming_faults(source: Source, format_name: str) -> Iterator[None]:
+def reworded_errors(source: Source, format_name: str) -> Iterator[None]:
     source.report(f"parsing {format_name}")
     try:
         yield

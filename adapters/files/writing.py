@@ -2,11 +2,13 @@
 
 import csv
 import io
+import logging
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from adapters.files.rows import shown
 from classical.atomic import check_destination, replacing
 from classical.runtime.elements import Indices
 from classical.spanning.edge_list import Edge
@@ -14,6 +16,7 @@ from classical.spanning.edge_list import Edge
 FOREST_SUFFIXES = (".csv", ".tsv", ".graphml")
 LABEL_SUFFIXES = (".csv", ".tsv", ".parquet")
 
+_log = logging.getLogger("adapters")
 _MAX_GRAPHML_NODES = 10_000_000  # networkx builds the whole document in memory
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -37,9 +40,10 @@ def write_forest(path: Path, nodes: Sequence[Any], edges: list[Edge]) -> None:
         if path.suffix.lower() == ".graphml":
             _write_graphml(file, nodes, edges)
         else:
-            rows = ((_inert(u), _inert(v), w) for u, v, w in edges)
+            rows = ((_as_plain_text(u), _as_plain_text(v), w) for u, v, w in edges)
             header = "source", "target", "weight"
             _write_table(file, path, header, rows, (u for u, _, _ in edges))
+            _mention_apostrophes(path, (name for edge in edges for name in edge[:2]), ".graphml")
 
 
 def write_labels(path: Path, nodes: Sequence[Any], labels: Indices) -> None:
@@ -48,10 +52,13 @@ def write_labels(path: Path, nodes: Sequence[Any], labels: Indices) -> None:
         if path.suffix.lower() == ".parquet":
             import pyarrow.parquet
 
-            pyarrow.parquet.write_table(pyarrow.table({"node": nodes, "component": labels}), file)
+            is_huge = any(isinstance(name, int) and name >= 2**63 for name in nodes)
+            names = pyarrow.array(nodes, pyarrow.uint64() if is_huge else None)
+            pyarrow.parquet.write_table(pyarrow.table({"node": names, "component": labels}), file)
         else:
-            rows = zip(map(_inert, nodes), map(int, labels), strict=True)
+            rows = zip(map(_as_plain_text, nodes), map(int, labels), strict=True)
             _write_table(file, path, ("node", "component"), rows, nodes)
+            _mention_apostrophes(path, nodes, ".parquet")
 
 
 def _write_table(
@@ -73,10 +80,22 @@ def _write_table(
         writer.writerows(rows)
 
 
-def _inert(name: object) -> object:
+def _as_plain_text(name: object) -> object:
     """An apostrophe keeps a spreadsheet from running a name as a formula."""
     is_formula = isinstance(name, str) and name.lstrip(" ").startswith(_FORMULA_STARTS)
     return f"'{name}" if is_formula else name
+
+
+def _mention_apostrophes(path: Path, names: Iterable[Any], exact_suffix: str) -> None:
+    changed = next((name for name in names if _as_plain_text(name) is not name), None)
+    if changed is not None:
+        _log.warning(
+            "%s: names such as %s get an apostrophe in front, so that no spreadsheet runs them; "
+            "a %s file keeps every name",
+            path,
+            shown(changed),
+            exact_suffix,
+        )
 
 
 def _write_graphml(file: BinaryIO, nodes: Sequence[Any], edges: list[Edge]) -> None:

@@ -64,6 +64,25 @@ def items_of(values: Any) -> list[Any]:
     return list(values)
 
 
+def plain_entries(values: list[Any]) -> list[Any]:
+    """The entries of tensors and Arrow arrays, as the numbers and strings that they hold.
+
+    Two tensors are never one node, whatever they hold. A model's parameter does stay a node of its
+    own, as it would in a dict.
+    """
+    samples = dict(zip(map(type, values), values, strict=True)).values()
+    if any(is_instance(sample, "pyarrow", "Scalar") for sample in samples):
+        values = [x.as_py() if hasattr(x, "as_py") else x for x in values]
+    if any(is_instance(sample, "torch", "Tensor") for sample in samples):
+        values = [x.item() if _is_entry(x) else x for x in values]
+    return values
+
+
+def _is_entry(x: Any) -> bool:
+    is_tensor = is_instance(x, "torch", "Tensor") and not is_instance(x, "torch.nn", "Parameter")
+    return is_tensor and x.ndim == 0
+
+
 def check_flat(values: Any) -> None:
     if getattr(values, "ndim", 1) != 1:
         raise ValueError(f"a batch has one dimension, but its shape is {tuple(values.shape)}")

@@ -7,7 +7,16 @@ import cython
 import numpy as np
 from numpy.typing import NDArray
 
-from classical.runtime.arrays import check_flat, is_arrow, is_pandas, items_of, unwrapped
+from classical.runtime.arrays import (
+    check_flat,
+    is_arrow,
+    is_instance,
+    is_pandas,
+    items_of,
+    plain_entries,
+    unwrapped,
+)
+from classical.runtime.elements import Indices
 from classical.runtime.hash_table import HashTable
 from classical.runtime.missing import missing_error
 
@@ -15,12 +24,10 @@ if not cython.compiled:
     from classical.runtime.missing import first_missing
     from classical.runtime.native import check_signals, integers_in
 
-Codes = NDArray[np.int64]
-
 
 def number_pairs(
     us: Iterable[Any], vs: Iterable[Any], where: str = "{column}[{row}]"
-) -> tuple[Any, Codes, Codes]:
+) -> tuple[Any, Indices, Indices]:
     """The distinct ids of two columns, read row by row, and each column as places among those.
 
     The ids are a list or a numpy array. A missing id is refused, and `where` words its position.
@@ -30,10 +37,14 @@ def number_pairs(
     ids: Any
     columns = _for_arrow(us), _for_arrow(vs)
     if columns[0] is None or columns[1] is None or columns[0].type != columns[1].type:
-        ids, codes = _number_objects(items_of(us), items_of(vs), where)
+        ids, codes = _number_objects(_objects(us), _objects(vs), where)
     else:
         ids, codes = _number_with_arrow(columns[0], columns[1])
     return ids, codes[::2], codes[1::2]
+
+
+def _objects(values: Any) -> list[Any]:
+    return plain_entries(items_of(values))
 
 
 def _for_arrow(values: Any) -> Any:
@@ -41,6 +52,8 @@ def _for_arrow(values: Any) -> Any:
 
     Python's objects are left to Python, which alone knows when two of them are equal.
     """
+    if is_instance(values, "pandas", "MultiIndex"):
+        return None
     if is_pandas(values) and hasattr(getattr(values, "array", values), "__arrow_array__"):
         values = getattr(values, "array", values).__arrow_array__()
     elif not is_arrow(values):
@@ -62,7 +75,7 @@ def _for_arrow(values: Any) -> Any:
     return column.cast(pa.large_string()) if is_text else None
 
 
-def _number_with_arrow(us: Any, vs: Any) -> tuple[NDArray[Any], Codes]:
+def _number_with_arrow(us: Any, vs: Any) -> tuple[NDArray[Any], Indices]:
     import pyarrow as pa
 
     _check_lengths(us, vs)
@@ -74,7 +87,7 @@ def _number_with_arrow(us: Any, vs: Any) -> tuple[NDArray[Any], Codes]:
     return ids.to_numpy(zero_copy_only=False, writable=True), codes
 
 
-def _number_objects(us: list[Any], vs: list[Any], where: str) -> tuple[list[Any], Codes]:
+def _number_objects(us: list[Any], vs: list[Any], where: str) -> tuple[list[Any], Indices]:
     _check_lengths(us, vs)
     table, codes = HashTable(), np.empty(2 * len(us), dtype=np.int64)
     out = integers_in(codes)
@@ -100,21 +113,21 @@ def _check_lengths(us: Any, vs: Any) -> None:
         raise ValueError(f"us has {len(us)} elements, but vs has {len(vs)}")
 
 
-def renumber(codes: Codes) -> Codes:
+def renumber(codes: Indices) -> Indices:
     """Rewrite codes in place as 0, 1, 2, ... in order of first sight. Returns the old ones."""
     if codes.dtype != np.int64 or codes.min(initial=0) < 0:
         raise ValueError("codes are 64-bit integers from 0")
     size = int(codes.max(initial=0)) + 1
     new_plus_one, old = np.zeros(size, dtype=np.int64), np.empty(size, dtype=np.int64)
-    given, news, olds = integers_in(codes), integers_in(new_plus_one), integers_in(old)
+    given, new_view, old_view = integers_in(codes), integers_in(new_plus_one), integers_in(old)
     count = 0
     for i in range(len(codes)):
         code = given[i]
-        if not news[code]:
-            olds[count] = code
+        if not new_view[code]:
+            old_view[count] = code
             count += 1
-            news[code] = count
-        given[i] = news[code] - 1
+            new_view[code] = count
+        given[i] = new_view[code] - 1
     return old[:count]
 
 

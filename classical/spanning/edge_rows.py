@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from classical.runtime.arrays import is_arrow, is_instance, items_of, unwrapped
+from classical.runtime.arrays import is_arrow, is_instance, items_of, plain_entries, unwrapped
 from classical.runtime.numbering import number_pairs
 from classical.spanning.edge_list import EdgeList
 
@@ -35,8 +35,8 @@ def as_edge_list(
         us.append(u)
         vs.append(v)
         ws.append(w)
-    nodes, firsts, seconds = number_pairs(_plain(us), _plain(vs), "edge {row}")
-    return EdgeList(firsts, seconds, _plain(ws), nodes=nodes)
+    nodes, firsts, seconds = number_pairs(us, vs, "edge {row}")
+    return EdgeList(firsts, seconds, plain_entries(ws), nodes=nodes)
 
 
 def _rows(graph: Any) -> Iterable[Any]:
@@ -65,22 +65,3 @@ def _rows(graph: Any) -> Iterable[Any]:
     if is_tensor and len(shape) == 2 and shape[0] == 2 and shape[1] > 3:
         raise ValueError(f"a row is one edge, and this tensor has shape {shape}; pass graph.T")
     return items_of(rows)
-
-
-def _plain(values: list[Any]) -> list[Any]:
-    """The entries of tensors and Arrow arrays, as the numbers and strings that they hold.
-
-    Two tensors are never one node, whatever they hold. A model's parameter does stay a node of its
-    own, as it would in a dict.
-    """
-    samples = dict(zip(map(type, values), values, strict=True)).values()
-    if any(is_instance(sample, "pyarrow", "Scalar") for sample in samples):
-        values = [x.as_py() if hasattr(x, "as_py") else x for x in values]
-    if any(is_instance(sample, "torch", "Tensor") for sample in samples):
-        values = [x.item() if _is_entry(x) else x for x in values]
-    return values
-
-
-def _is_entry(x: Any) -> bool:
-    is_tensor = is_instance(x, "torch", "Tensor") and not is_instance(x, "torch.nn", "Parameter")
-    return is_tensor and x.ndim == 0

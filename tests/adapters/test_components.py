@@ -152,7 +152,8 @@ def test_labels_are_the_components_that_networkx_finds(pairs):
         (np.array([2**64 - 1], np.uint64), np.array([-1]), [2**64 - 1, -1]),
         (np.array([2**53 + 1]), np.array([2.0**53]), [2**53 + 1, 2**53]),
         (np.array([1]), np.array([1.0]), [1]),
-        (pa.array([1]), pa.array(["1"]), [1, "1"]),
+        (pa.array([1]), pa.array(["one"]), [1, "one"]),
+        (pd.MultiIndex.from_tuples([(1, 2)]), [(1, 2)], [(1, 2)]),
         (["a\0b", "\ud800"], np.array(["a", "a\0b"]), ["a\0b", "a", "\ud800"]),
         ([(1, 2)], [(3, 4)], [(1, 2), (3, 4)]),
         ([], [], []),
@@ -189,6 +190,35 @@ def test_a_refused_batch_names_the_cause_and_adds_nothing(us, vs, cause):
     with pytest.raises(ValueError, match=cause):
         ds.union_many(us, vs, add=True)
     assert len(ds) == 0
+
+
+@pytest.mark.parametrize(
+    ("us", "vs", "cause"),
+    [
+        (pd.Series([1, 2]), pd.Series(["2", "3"]), "the ids 2 and '2' differ only in type"),
+        (["7", 7.0], ["a", "b"], "the ids 7.0 and '7' differ only in type"),
+        (pa.array(["a", "b"]), pa.array(["c", ""]), r"vs\[1\]: '' .* missing id"),
+        (["a", ""], ["c", ""], r"us\[1\]: '' .* missing id"),
+    ],
+)
+def test_ids_that_a_careless_read_leaves_are_refused(us, vs, cause):
+    with pytest.raises(ValueError, match=cause):
+        label_components(us, vs)
+
+
+@pytest.mark.parametrize("array", [torch.tensor, pa.array])
+def test_a_list_of_an_arrays_entries_holds_plain_ids(array):
+    ids, labels = label_components(list(array(US)), VS)
+    assert (ids.tolist(), labels.tolist()) == (IDS, LABELS)
+    ds = DSU()
+    ds.union_many(list(array(US)), list(array(VS)), add=True)
+    assert list(ds) == IDS
+
+
+@pytest.mark.parametrize("arguments", [("id_l", "id_r"), ([1], [2], "dsu"), ([1], [2], DSU)])
+def test_arguments_of_the_wrong_kind_are_named(arguments):
+    with pytest.raises(TypeError, match="such as"):
+        label_components(*arguments)
 
 
 def test_a_model_without_union_adds_nothing():

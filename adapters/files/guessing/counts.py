@@ -9,9 +9,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from adapters.files.guessing.numbers import is_count, is_number
-from adapters.files.rows import Indices, Rows, shown
+from adapters.files.rows import Rows, shown
 from adapters.files.source import Source
 from classical import EdgeList
+from classical.runtime.elements import Indices
 
 _SAMPLE = 40
 

@@ -20,6 +20,7 @@ _BY_BYTES = {
     # XML names its own encoding, so it is recognised before anything is decoded.
     rb"(\xef\xbb\xbf)?(\s*<[?!][^>]*>)*\s*<gexf\b": "GEXF",
     rb"<\?xml": "GraphML",
+    rb"\xff{4}": "Arrow's stream format",
     rb"FEA1\0": "version 1 of Feather",
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "a workbook or a zip archive",
     rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd": "compression other than gzip",

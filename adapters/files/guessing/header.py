@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import takewhile
 
 from adapters.files.guessing.counts import Top, find_counts, find_longer_counts
-from adapters.files.guessing.names import WEIGHT_WORDS, named_endpoints, plain_name, twins
+from adapters.files.guessing.names import WEIGHT_WORDS, named_endpoints, paired_columns, plain_name
 from adapters.files.guessing.numbers import is_count, is_number, is_unset
 from adapters.files.rows import Column, Rows, shown
 
 _SAMPLE = 40
-_MAX_TITLES = 20
+MAX_TITLES = 20
 
 
 def find_top(rows: Rows, comments: Column, separator: str) -> Top:
@@ -18,7 +18,7 @@ def find_top(rows: Rows, comments: Column, separator: str) -> Top:
     if source.options.header is False:
         return Top()
     head = _Head(rows)
-    titles = len(list(takewhile(_is_lone_text, head.cells[:_MAX_TITLES])))
+    titles = len(list(takewhile(_is_lone_text, head.cells[:MAX_TITLES])))
     if counts := find_longer_counts(rows, titles):
         _mention_titles(rows, titles)
         return counts
@@ -26,7 +26,7 @@ def find_top(rows: Rows, comments: Column, separator: str) -> Top:
     if index is not None:
         _mention_titles(rows, index)
         return Top(index + 1, head.cells[index], rows.line(index))
-    if titles == min(len(rows), _MAX_TITLES):
+    if titles == min(len(rows), MAX_TITLES):
         return Top()  # no title, but rows that lack a separator
     _mention_titles(rows, titles)
     top = find_counts(rows, titles)
@@ -54,16 +54,18 @@ class _Head:
         ]
 
     def header_index(self) -> int | None:
-        if self.numbers_columns(0) and self.differs_from_edges():
+        if self.is_column_numbering(0) and self.differs_from_edges():
             return 0
         forced = self.rows.source.options.header
-        above = list(takewhile(lambda index: not self.is_edge(index), self.wide[:_MAX_TITLES]))
+        above = list(takewhile(lambda index: not self.is_edge(index), self.wide[:MAX_TITLES]))
         named = [index for index in above if self.has_known_names(index)]
         if named and self.numeric:
             return named[-1]
         if (index := self.header_among_words(named)) is not None:
             return index
-        for index in self.wide[:_MAX_TITLES] if forced else above if self.numeric else []:
+        if not forced and not self.numeric:
+            return None
+        for index in self.wide[:MAX_TITLES] if forced else above:
             if len(self.cells[index]) >= self.width and (forced or not self.is_faulty_edge(index)):
                 return index
             if not forced and self.recurs(index):
@@ -90,7 +92,7 @@ class _Head:
             )
         return None
 
-    def numbers_columns(self, index: int) -> bool:
+    def is_column_numbering(self, index: int) -> bool:
         """Whether a row is "0,1,2" or ",0,1,2", the header that pandas gives unnamed columns."""
         row = self.cells[index]
         labels = row if row[0] else row[1:]
@@ -111,9 +113,9 @@ class _Head:
 
     def is_faulty_edge(self, index: int) -> bool:
         """Whether a row with text in place of a number is an edge still, and no header."""
-        cells = [_cell(self.cells[index], j) for j in self.numeric]
-        if not self.cells[index][0]:  # pandas leaves the index column unnamed
-            cells = cells[1:]
+        row = self.cells[index]
+        first_named = _filled(row)[0][0]  # pandas leaves the columns of its index unnamed
+        cells = [_cell(row, j) for j in self.numeric if j >= first_named]
         spoiled = any(cell[:1].isdigit() or is_unset(cell) for cell in cells)
         return spoiled or any(map(is_number, cells)) or self.recurs(index)
 
@@ -129,7 +131,7 @@ class _Head:
         words = {plain_name(name) for name in asked if not is_count(name)}
         has_asked = len(row) >= self.width and any(plain_name(cell) in words for cell in row)
         has_ids = any(
-            re.search(r"(?<![a-z])ids?(?![a-z])", row[i].lower()) for i, _, _ in twins(row)
+            re.search(r"(?<![a-z])ids?(?![a-z])", row[i].lower()) for i, _, _ in paired_columns(row)
         )
         return has_asked or has_ids or named_endpoints(row) is not None
 
@@ -148,7 +150,7 @@ class _Head:
         unlike = (not self.numeric or named_endpoints(row)) and not self.recurs(index)
         # Countless edge lists start with "0 1", so only a likely work of pandas is in doubt.
         tabular = separator == "," or (separator != " " and len(row) > 2)
-        if unlike or (tabular and self.numbers_columns(index)):
+        if unlike or (tabular and self.is_column_numbering(index)):
             self.rows.source.notice(
                 self.rows.line(index),
                 f"{shown(' '.join(row))} is read as an edge; if it is a header, pass --header",

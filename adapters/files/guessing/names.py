@@ -1,6 +1,7 @@
 """What the names of columns say about them."""
 
 import re
+import shlex
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
@@ -21,7 +22,7 @@ _ENDPOINTS = [
     ("1", "2"),
     ("a", "b"),
 ]
-_NODE_WORDS = ("", "node", "vertex", "id", "nodeid", "name")
+_NODE_WORDS = ("node", "vertex", "id", "nodeid", "name")
 _SIDES = r"l|r|left|right|1|2|a|b|x|y"
 WEIGHT_WORDS = {"weight", "w", "cost", "distance", "length", "value", "count", "score"}
 # Columns that number the rows, as spreadsheets, pandas, Gephi and Cytoscape write them.
@@ -31,14 +32,15 @@ ROW_LABELS = {"", "#", "id", "edgeid", "index", "key", "row", "suid", "unnamed0"
 def named_endpoints(names: Iterable[str]) -> tuple[int, int] | None:
     plain = [plain_name(name) for name in names]
     for a, b in _ENDPOINTS:
-        for word in _NODE_WORDS[a in ("1", "a") :]:  # those two mean nothing on their own
+        needs_word = a in ("1", "a")  # "node1" names an endpoint, and "1" does not
+        for word in _NODE_WORDS if needs_word else ("", *_NODE_WORDS):
             for first, second in ((a + word, b + word), (word + a, word + b)):
                 if first in plain and second in plain:
                     return plain.index(first), plain.index(second)
     return None
 
 
-def twins(names: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+def paired_columns(names: Sequence[str]) -> Iterator[tuple[int, int, str]]:
     """Pairs of columns named like "id_l" and "id_r", with what their names share."""
     stems = []
     for name in map(str.lower, names[:50]):
@@ -64,3 +66,7 @@ def find_column(source: Source, line: int | None, names: Sequence[str], wanted: 
 
 def listed(names: Sequence[str]) -> str:
     return ", ".join(map(shown, names[:20])) + (", ..." if len(names) > 20 else "") or "none"
+
+
+def endpoints_option(names: Iterable[str]) -> str:
+    return f"--endpoints {shlex.join(names)}"

@@ -5,9 +5,10 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from adapters.files.guessing.numbers import NO_VALUE, SPREADSHEET_ERROR
-from adapters.files.rows import Column, Indices, Texts, shown
+from adapters.files.guessing.numbers import NO_VALUE
+from adapters.files.rows import Column, Texts, shown
 from adapters.files.source import Source
+from classical.runtime.elements import Indices
 
 _PADDED_INTEGER = r"^(-?)0*(\d+)(\.0| \D{1,3})?$"  # as in 007, 7.0 and 7 km
 _RESPELLED_NUMBER = r"[-+]?\d[\d.,]*([eE][-+]\d+|\.\d+[eE]\d+)|\d{1,3}(,\d{3})+"
@@ -19,8 +20,9 @@ def mention_odd_names(columns: tuple[Column, ...], indices: list[Indices], names
     distinct = Column(source, names, np.arange(len(names)))
     integers = distinct.matches(r"-?\d+")
     if not integers.any():
-        odd, company = distinct.starts_with("#"), ""
-        odd[odd] = distinct.select(odd).matches(SPREADSHEET_ERROR)
+        odd, company = distinct.matches(NO_VALUE), ""
+        if odd.any() and distinct.matches("[A-Z]{2}").all():  # "NA" is Namibia's code
+            odd[:] = False
     else:
         odd, company = distinct.matches(f"{NO_VALUE}|{_RESPELLED_NUMBER}"), " among integers"
         if not odd.any() and 2 * integers.sum() > len(names):

@@ -52,7 +52,7 @@ def is_numeric(column: Column) -> bool:
     return len(sample) > 0 and bool(sample.matches(_NUMBER).mean() >= 0.5)
 
 
-def numbers_rows(column: Column) -> bool:
+def is_row_numbering(column: Column) -> bool:
     """Whether a column counts from 0 as pandas' index does, or from 1 as R's does."""
     cells = column.head(100).cells.to_pylist()
     return any(cells == [str(first + i) for i in range(len(cells))] for first in (0, 1))

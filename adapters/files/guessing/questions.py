@@ -1,17 +1,14 @@
 """Tables that fit two readings. Each is refused, with the options that settle it."""
 
-import shlex
-
-import numpy as np
-import pyarrow.compute as pc
-
 from adapters.files.guessing.counts import Top
-from adapters.files.guessing.names import named_endpoints, twins
-from adapters.files.guessing.numbers import NO_VALUE, is_number, is_numeric, numbers_rows
+from adapters.files.guessing.names import (
+    endpoints_option,
+    named_endpoints,
+)
+from adapters.files.guessing.numbers import NO_VALUE, is_number, is_numeric
 from adapters.files.guessing.square import find_square, looks_like_distances, repeats_labels
-from adapters.files.rows import Column, NamedColumns, Rows, shown
+from adapters.files.rows import Column, Rows, shown
 
-_FRACTION = r"[-+]?(\d*[.,]\d*[1-9]\d*|[\d.,]+[eE]-\d+)"
 _TUPLES = r"\([^()\t]*,[^()\t]*\) +[^\t]*|[^\s,;|]+ +\([^()\t]*,[^()\t]*\)( [^\t]*)?"
 _WORDS_BEFORE_DICT = r"""([^\s,;|"{]+ +){3,}\{('.*)?\}"""
 _SAVE_AGAIN = 'save it with tabs between the names, as networkx does with delimiter="\\t"'
@@ -42,7 +39,11 @@ def question_matrix(rows: Rows) -> None:
     raise source.error(
         rows.line(square.titles),
         f"this table is square, like a matrix; {advice}. If each row is one edge, pass "
-        + (_option(first_two) if first_two else "--endpoints with its two columns of nodes"),
+        + (
+            endpoints_option(first_two)
+            if first_two
+            else "--endpoints with its two columns of nodes"
+        ),
     )
 
 
@@ -74,7 +75,7 @@ def question_spaces(rows: Rows, top: Top) -> None:
         return  # a faulty weight, which is reported as one
     # In "a b road 2 / b c rail 3" nodes turn up on both sides, and the third word is never a node.
     words = third.select(is_word)
-    is_note = _overlap(u, v) and not _overlap(words, u) and not _overlap(words, v)
+    is_note = u.overlaps(v) and not words.overlaps(u) and not words.overlaps(v)
     if (is_even and (is_note or options.weight is not None)) or (u.matches(".* .*").any()):
         return
     first = int(is_word.argmax())
@@ -83,76 +84,3 @@ def question_spaces(rows: Rows, top: Top) -> None:
         f"the names in {shown(' '.join(rows.row(first)))} may hold spaces, which also separate "
         f"them; {_SAVE_AGAIN}. If each name is one word, pass --endpoints 1 2",
     )
-
-
-def question_endpoints(
-    line: int | None, columns: NamedColumns, width: int, *, has_header: bool
-) -> None:
-    """Refuse a table whose nodes may not be in the first two of `columns`.
-
-    `columns` are those that could hold nodes, and `width` counts all the table's columns.
-    """
-    if len(columns) < 3:
-        return
-    names = [name for name, _ in columns]
-    other = (
-        _after_scores(columns)
-        or (_later_twins(names) if has_header else None)
-        or ((1, 2) if _after_row_numbers(columns, width, has_header) else None)
-    )
-    if other is not None:
-        raise columns[0][1].source.error(
-            line,
-            "cannot tell which columns hold the nodes; pass "
-            f"{_option([names[j] for j in other])} or {_option(names[:2])}",
-        )
-
-
-def _after_scores(columns: NamedColumns) -> tuple[int, int] | None:
-    """If one of the first two columns holds fractions, return two that are likelier nodes."""
-    if not any(_has_fractions(column) for _, column in columns[:2]):
-        return None
-    whole = [j for j, (_, column) in enumerate(columns) if not _has_fractions(column)]
-    if len(whole) < 2:
-        return None
-    i, j = _later_twins([columns[j][0] for j in whole]) or (0, 1)
-    return whole[i], whole[j]
-
-
-def _later_twins(names: list[str]) -> tuple[int, int] | None:
-    """Find two columns named like "id_l" and "id_r" that are not simply the first two."""
-    for i, j, stem in twins(names):
-        if i < 2 or stem.endswith("id"):
-            return None if (i, j) == (0, 1) else (i, j)
-    return None
-
-
-def _after_row_numbers(columns: NamedColumns, width: int, has_header: bool) -> bool:
-    """Whether the first column may number or score the rows, with the nodes in the next two."""
-    first, second, third = (column for _, column in columns[:3])
-    if not is_numeric(first) or is_numeric(second) != is_numeric(third):
-        return False
-    if not is_numeric(second):
-        return not third.empty().any()  # "km, city, city"
-    if len(first) < 2 or not first.head(100).matches(r"\d{1,18}").all() or _has_fractions(third):
-        return False
-    if not (np.diff(first.head(100).cells.cast("int64")) > 0).all():
-        return False
-    if width == 3:  # "1 2 5 / 2 3 6" is a path, though its first column counts
-        return numbers_rows(first) and _overlap(second, third) and not _overlap(first, second)
-    are_neighbours = not has_header and int(columns[2][0]) - int(columns[1][0]) == 1
-    return (numbers_rows(first) and are_neighbours) or _overlap(second, third)
-
-
-def _has_fractions(column: Column) -> bool:
-    # Sorted scores may start with many ones, so the sample is spread over the column.
-    sample = column[:: len(column) // 1000 + 1]
-    return is_numeric(sample) and bool(sample.matches(_FRACTION).any())
-
-
-def _overlap(first: Column, second: Column) -> bool:
-    return bool(pc.any(pc.is_in(first.cells, second.cells)).as_py())
-
-
-def _option(names: list[str]) -> str:
-    return f"--endpoints {shlex.join(names)}"

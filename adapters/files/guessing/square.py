@@ -3,15 +3,12 @@
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-import numpy as np
-
-from adapters.files.guessing.names import plain_name
+from adapters.files.guessing.header import MAX_TITLES
 from adapters.files.guessing.numbers import is_count, is_number, is_text, is_unset
-from adapters.files.rows import Column, Indices, Rows, as_texts, shown
+from adapters.files.rows import Rows
 from adapters.files.source import Source
+from classical.runtime.elements import Indices
 
-_MAX_TITLES = 20
-_ENTRIES_OR_LABELS = "the first row may be entries or labels; pass --no-header or --header"
 _Grid = list[list[str]]
 
 
@@ -30,11 +27,11 @@ class Square:
 
 
 def find_square(rows: Rows) -> Square | None:
-    if not 0 < len(rows) <= rows.widths.max(initial=0) + 2 + _MAX_TITLES:
+    if not 0 < len(rows) <= rows.widths.max(initial=0) + 2 + MAX_TITLES:
         return None
     grid = [rows.row(index) for index in range(len(rows))]
     width = max(map(len, grid))
-    for titles in range(min(len(rows), _MAX_TITLES)):
+    for titles in range(min(len(rows), MAX_TITLES)):
         square = _as_square(rows[titles:], grid[titles:])
         if square and (not titles or len(square.entries) > 1):
             return replace(square, titles=titles)
@@ -49,37 +46,39 @@ def _as_square(rows: Rows, grid: _Grid) -> Square | None:
     margin = min(len(list(takewhile(lambda cell: not cell, row))) for row in grid)
     grid = [row[margin:] or [""] for row in grid]
     top, header = grid[0], rows.source.options.header
-    in_doubt = header is None and _may_be_numbered(grid)
+    in_doubt = header is None and _may_be_labelled(grid)
     if header is None:
-        header = _are_labels(top[1:]) or _repeats_the_first_column(grid)
+        header = are_labels(top[1:]) or _repeats_the_first_column(grid)
         header |= len(grid) == len(top) + 1 == max(map(len, grid)) + 1
-    body, n = grid[header:], len(grid) - header
+    first_row = 1 if header else 0
+    body, n = grid[first_row:], len(grid) - first_row
     labelled = (header and len(top) == n + 1) or max(map(len, body), default=0) == n + 1
-    labelled |= _are_labels([row[0] for row in body])
-    entries = [row[labelled:] for row in body]
+    labelled |= are_labels([row[0] for row in body])
+    first_column = 1 if labelled else 0
+    entries = [row[first_column:] for row in body]
 
-    is_whole = (rows.widths[header:] - margin - labelled >= n).all()
+    is_whole = (rows.widths[first_row:] - margin - first_column >= n).all()
     is_lower_triangle = all(len(row) - i in (0, 1) for i, row in enumerate(entries))
     longest = max(map(len, entries), default=0)
     if not n or not (is_whole or is_lower_triangle) or longest not in (n - 1, n):
         return None
-    if (header and len(top) not in (n, n + labelled)) or any(map(is_text, entries[0][:1])):
+    if (header and len(top) not in (n, n + first_column)) or any(map(is_text, entries[0][:1])):
         return None
     square = Square(
         rows.source,
         [row + [""] * (n - len(row)) for row in entries],
-        rows.lines[header:],
+        rows.lines[first_row:],
         [row[0] for row in body] if labelled else None,
         top[-n:] if header else None,
         header_in_doubt=in_doubt,
     )
     # A table with a row or a column too many is square too, if numbers are taken for its labels.
     labels = [labels for labels in (square.row_labels, square.column_labels) if labels]
-    is_sure = is_whole and longest == n and (len(labels) != 1 or _are_labels(labels[0]))
+    is_sure = is_whole and longest == n and (len(labels) != 1 or are_labels(labels[0]))
     return square if is_sure or len(square.diagonal()) == 1 else None
 
 
-def _are_labels(cells: list[str]) -> bool:
+def are_labels(cells: list[str]) -> bool:
     return len(cells) > 0 and 2 * sum(map(is_text, cells)) >= len(cells)
 
 
@@ -93,14 +92,19 @@ def _repeats_the_first_column(grid: _Grid) -> bool:
     return is_text(corner) or (not corner and grid[1][1:2] not in ([], [""]))
 
 
-def _may_be_numbered(grid: _Grid) -> bool:
-    """With an empty diagonal, ",1,2" may be a header or the first row of entries."""
+def _may_be_labelled(grid: _Grid) -> bool:
+    """With an empty diagonal, ",101,102" may be a header or the first row of entries."""
     corner, *labels = grid[0]
-    is_symmetric = labels == [row[0] for row in grid[1:]]
-    return not corner and is_symmetric and _is_numbering(labels) and not any(grid[1][1:2])
+    are_ids = len(set(labels)) == len(labels) > 1 and all(map(is_count, labels))
+    repeats = sorted(labels) == sorted(row[0] for row in grid[1:])
+    return not corner and are_ids and repeats and not any(grid[1][1:2])
 
 
-def _is_numbering(labels: list[str]) -> bool:
+def is_zero_or_unset(cell: str) -> bool:
+    return is_unset(cell) or not cell.strip("-0.,e+")
+
+
+def is_numbering(labels: list[str]) -> bool:
     """Whether the labels only count, as those of pandas (0, 1) and R (1, 2 or V1, V2) do."""
     numbers = [label.lstrip("VX") for label in labels]
     return len(labels) > 1 and any(
@@ -108,49 +112,9 @@ def _is_numbering(labels: list[str]) -> bool:
     )
 
 
-def labels_of(square: Square) -> tuple[Column | None, Indices]:
-    """The nodes' names in the order of the rows, and the node of each column."""
-    source, lines = square.source, square.lines
-    if square.header_in_doubt:
-        raise source.error(int(lines[0]), _ENTRIES_OR_LABELS)
-    rows, columns, order = square.row_labels, square.column_labels, np.arange(len(lines))
-    if rows == columns and rows and source.options.header is None:
-        _question_numbers_as_labels(square, rows)
-    if rows and columns and rows != columns:
-        if sorted(rows) == sorted(columns):
-            order = np.array([rows.index(label) for label in columns])
-        elif _is_numbering(rows):
-            rows = None
-        elif not _is_numbering(columns):
-            for line, row, column in zip(lines.tolist(), rows, columns, strict=True):
-                if plain_name(row) != plain_name(column):  # R writes "New York" as "New.York"
-                    raise source.error(
-                        line,
-                        f"row {shown(row)} meets column {shown(column)}, but the first column and "
-                        "the first row must hold the same labels",
-                    )
-    names = rows or columns
-    if names is None:
-        return None, order
-    labels = Column(source, as_texts(names), lines)
-    repeats = np.array([names.index(name) != i for i, name in enumerate(names)])
-    labels.refuse(repeats & ~labels.empty(), lambda cell: f"the label {cell} is used twice")
-    return labels, order
-
-
-def _question_numbers_as_labels(square: Square, labels: list[str]) -> None:
-    """A symmetric matrix whose first cell is empty or spoiled looks like a labelled one."""
-    if _is_numbering(labels) or not all(map(is_number, labels)):
-        return
-    source, line = square.source, int(square.lines[0]) - 1
-    if not all(map(is_count, labels)):
-        raise source.error(line, _ENTRIES_OR_LABELS)
-    source.notice(line, "the first row and column are read as labels; if not, pass --no-header")
-
-
 def repeats_labels(rows: Rows) -> bool:
     """Whether most of the first row's names also label rows, as in a matrix with extra lines."""
-    if not 3 < len(rows) <= rows.widths.max() + _MAX_TITLES:
+    if not 3 < len(rows) <= rows.widths.max() + MAX_TITLES:
         return False
     names = set(filter(is_text, rows.row(0)))
     sides = (rows[1:].column(j).cells.to_pylist() for j in (0, rows.widths[0] - 1))
@@ -167,7 +131,7 @@ def looks_like_distances(square: Square) -> bool:
     if square.row_labels and sorted(square.row_labels) == sorted(square.column_labels or ()):
         return True
     diagonal = square.diagonal()
-    is_hollow = all(is_unset(cell) or not cell.strip("-0.,e+") for cell in diagonal)
+    is_hollow = all(map(is_zero_or_unset, diagonal))
     is_symmetric = entries == [list(column) for column in zip(*entries, strict=True)]
     if n == 2:
         return is_hollow and is_symmetric and entries[0][1] not in ("0", "1", "")

@@ -42,13 +42,24 @@ def test_it_needs_no_weights_and_runs_on_any_structure(run, options):
         ("out.parquet", pd.read_parquet),
     ],
 )
-def test_the_output_has_a_row_for_each_node(run, name, read):
+def test_the_output_has_a_row_for_each_node(run, caplog, name, read):
     status, output, _ = run("components", "pairs.csv", "--output", name)
     assert (status, "agree, node for node" in output) == (0, True)
+    assert ("'=a' get an apostrophe" in caplog.text) == (name != "out.parquet")
     found = dict(read(name).itertuples(index=False))
     if name != "out.parquet":
         found["=a"] = found.pop("'=a")  # a spreadsheet must not run it
     assert found == LABELS
+
+
+@pytest.mark.parametrize(
+    ("ids", "kind"), [(["1", "2"], "object"), ([1, 2], "int64"), ([2**64 - 1, 2], "uint64")]
+)
+def test_parquet_output_joins_back_to_its_input(run, ids, kind):
+    column = pd.Series(ids, dtype=kind)
+    pd.DataFrame({"u": column, "v": column}).to_parquet("in.parquet")
+    assert run("components", "in.parquet", "--output", "out.parquet")[0] == 0
+    assert pd.read_parquet("out.parquet")["node"].tolist() == ids
 
 
 def test_declared_nodes_and_matrices(run):

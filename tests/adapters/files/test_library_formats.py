@@ -105,6 +105,11 @@ def test_what_networkx_writes(tmp_path, write, kind):
         ("*vertices 3\n*edges\n1 3\n", [1, 2, 3], [(1, 3, 1)]),
         ('*Vertices 3 1\n1 "a"\n*Edges\n1 3 c Red\n', [1, 2, 3], [(1, 3, 1)]),
         ('*Vertices 2\n1 "same"\n2 "same"\n*Arcs\n1 2 5\n', [1, 2], [(1, 2, 5)]),
+        (
+            f"*Vertices 2\n1 O'Hara\n2 b\n*Arcs\n1 2 {2**53 + 1}\n",
+            ["O'Hara", "b"],
+            [("O'Hara", "b", 2**53 + 1)],
+        ),
         ("*Vertices 2\n1 2\n2 1\n*Arcs\n1 2 5\n", [2, 1], [(2, 1, 5)]),
         ("*Vertices 2\n1 a\n2 b\n*Matrix\n0 3\n0 0\n", ["a", "b"], [("a", "b", 3)]),
         ('{"nodes": [{}, {}], "links": [{"source": 1, "target": 0, "value": 4}]}', [0, 1], None),
@@ -186,6 +191,36 @@ def test_numbers_stay_exact(read, saved):
     table = pa.table({"u": [2**53 + 1, 1], "v": [1.0, 2.0], "w": [0.1 + 0.2, 5e-324]})
     assert list(read(saved(table))) == [(2**53 + 1, 1, 0.1 + 0.2), (1, 2, 5e-324)]
     assert len(read(saved(table[:0]))) == 0
+
+
+@pytest.mark.parametrize(
+    ("us", "vs", "nodes"),
+    [
+        (["1"], ["2"], ["1", "2"]),
+        ([2**63 - 1], [1], [2**63 - 1, 1]),
+        ([12345678901], [12345678901.0], [12345678901]),
+    ],
+)
+def test_ids_keep_their_type_and_their_digits(read, saved, us, vs, nodes):
+    assert read(saved(pa.table({"u": us, "v": vs}))).nodes == nodes
+
+
+def test_an_index_that_pandas_saves_as_a_range_is_a_column(read, saved):
+    frame = pd.DataFrame({"match": [7, 8, 9], "weight": [1, 2, 3]})
+    frame.index = pd.RangeIndex(10, 16, 2, name="record")
+    assert list(read(saved(frame))) == [(10, 7, 1), (12, 8, 2), (14, 9, 3)]
+
+
+def test_an_arrow_stream_is_named(read):
+    table = pa.Table.from_pandas(FRAME)
+    with pa.ipc.new_stream(stream := io.BytesIO(), table.schema) as writer:
+        writer.write_table(table)
+    with pytest.raises(ValueError, match="Arrow's stream format"):
+        read(stream.getvalue(), "g.arrow")
+
+
+def test_a_faulty_pajek_weight_does_not_matter_without_weights(read):
+    assert len(read(PAJEK.replace("2 3 0", "2 3 NA"), unweighted=True)) == 3
 
 
 def test_a_matrix_in_columns(read, saved):

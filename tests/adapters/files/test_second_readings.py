@@ -6,11 +6,14 @@ Where the reader asks, the test follows the advice in its message.
 import csv
 import re
 import shlex
+from contextlib import suppress
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse.csgraph import minimum_spanning_tree
+from scipy.spatial.distance import squareform
 
 from adapters import kruskal, read_graph
 
@@ -96,6 +99,28 @@ EDGES = "1 2 5 / 2 3 6 / 3 4 7 / 1 3 9 / 2 4 8"
         ),
         ("1,7,8,2 / 2,5,6,3", {"weight": "4"}, (4, 2, 5), (4, 2, 5)),
         ("no,p,q,km / 3,7,8,2 / 9,8,6,3", {"weight": "km"}, (3, 1, 5), (4, 2, 5)),
+        (
+            "match_weight,match_probability,source_l,source_r,unique_id_l,unique_id_r"
+            " / 3.2,0.9,a,b,1,2 / 4.5,0.9,a,b,3,4",
+            {"unweighted": True},
+            (4, 2, 2),
+            (3, 1, 2),
+        ),
+        ("set_l,id_l,set_r,id_r / a,1,b,2 / a,3,b,4", {"unweighted": True}, (4, 2, 2), (3, 1, 2)),
+        # ids before names
+        ("id_l,id_r,name_1,name_2 / 1,2,A,B / 3,4,A,A", {"unweighted": True}, (4, 2, 2), (2, 1, 1)),
+        ("city1,city2,name1,name2 / 1,2,A,B / 3,4,A,A", {"unweighted": True}, (4, 2, 2), (2, 1, 1)),
+        # ids that are each used once, like the labels of rows
+        ("id,neighbour,distance / 1,2,5 / 2,3,5 / 3,4,7", {}, (4, 1, 17), (5, 2, 3)),
+        (
+            "id,duplicate_of,how / A,B,x / C,D,x",
+            {"unweighted": True, "header": True},
+            (4, 2, 2),
+            (3, 1, 2),
+        ),
+        ("id,parent_id,name / 1,7,x / 2,8,x", {"unweighted": True}, (4, 2, 2), (3, 1, 2)),
+        (",match,score / 0,7,0.5 / 1,8,0.5", {}, (4, 2, 1), (3, 1, 2)),
+        (",,p,q / 5,6,1,0 / 7,8,1,1", {"unweighted": True}, (4, 2, 2), (2, 1, 1)),
         # a first row with a header's words
         ("cost price / hot warm / big large", {}, (4, 2, 2), (6, 3, 3)),
         ("hot warm / head tail / big large", {}, (2, 1, 1), (6, 3, 3)),
@@ -118,6 +143,10 @@ def test_both_readings_are_named_and_both_can_be_had(read, text, options, first,
         ("1 2 0.5 1999 / 2 3 0.25 2000", {"weight": "3"}, (3, 1, 0.75)),
         ("1 2 5 1999 / 2 3 6 2000 / 3 4 1 2001 / 4 5 1 2002", {"weight": "3"}, (5, 1, 13)),
         ("pupil,friend,age_1,age_2 / a,b,5,6", {"weight": "age_1"}, (2, 1, 5)),
+        ("id,city,town / 1,a,b / 2,c,d", {}, (4, 2, 2)),
+        ("id,p,q / 1,7,8 / 2,8,9", {}, (3, 1, 2)),
+        ("u,v,id_x,id_y / a,b,1,1", {"unweighted": True}, (2, 1, 1)),
+        ("x1,y1,x2,y2,name1,name2 / 0,0,0,0,a,b", {"unweighted": True}, (2, 1, 1)),
         ("hot warm / cost price / big large", {}, (6, 3, 3)),
         ("hot,warm,like / cheap,dear,cost / big,large,like", {"unweighted": True}, (6, 3, 3)),
         ("unique_id_l,unique_id_r / a7,b2 / c1,d4", {}, (4, 2, 2)),
@@ -170,12 +199,22 @@ def test_names_with_spaces_are_refused_and_the_advice_is_right(tmp_path, graph, 
         ("from,to / 1,NULL / 2,NULL", "NULL", "(2 such cells)"),
         ("from,to / 1,2 / 3,01-Feb", "01-Feb", "'01-Feb' among integers"),
         ("from,to / a,#N/A / b,#N/A", "#N/A", "'#N/A' may be a missing"),
+        ("from,to / a,NULL / b,NULL", "NULL", "line 2: 'NULL' may be a missing"),
+        ("from,to / ann,NA / bo,NA", "NA", "line 2: 'NA' may be a missing"),
+        ("from,to / a,b / c,\\N", "\\N", "line 3: "),
         ("from,to / 7,1 / 007,2", "007", "'7' and '007' look alike"),
     ],
 )
 def test_a_missing_or_mangled_id_stays_as_written_with_a_notice(read, caplog, text, name, notice):
     assert name in read(lines(text)).nodes
     assert notice in caplog.text
+
+
+def test_endpoints_after_other_candidates_get_a_notice(read, caplog):
+    read("id,weight,from,to\n1,2,a,b\n")
+    assert caplog.text == ""
+    read("person,company,from,to\nAnn,Acme,2001,2004\n", unweighted=True)
+    assert "the endpoints are the columns 'from', 'to'" in caplog.text
 
 
 def test_ordinary_names_need_no_notice(read, caplog):
@@ -287,7 +326,8 @@ MATRICES = {
     "bare": ("0,4,7 / 4,0,2 / 7,2,0", None),
     "numpy": (" / ".join(" ".join(f"{x:.18e}" for x in row) for row in DISTANCES), None),
     "decimal commas": ("0,0;4,0;7,0 / 4,0;0,0;2,0 / 7,0;2,0;0,0", None),
-    "empty diagonal": (",4,7 / 4,,2 / 7,2,", None),
+    "empty diagonal": (",4.0,7.0 / 4.0,,2.0 / 7.0,2.0,", None),
+    "zeros below": ("0,4,7 / 0,0,2 / 0,0,0", None),
     "dashes": ("- 4 7 / 4 - 2 / 7 2 -", None),
     "lower triangle": ("0 / 4 0 / 7 2 0", None),
     "upper triangle": ("0,4,7 / ,0,2 / ,,0", None),
@@ -326,6 +366,35 @@ def test_no_advice_turns_a_larger_matrix_into_edges(read, n, options):
     assert figures(read(text, **advice(read, text, **options)[0])) == (n, 1, np.ptp(points))
 
 
+@pytest.mark.parametrize(
+    "labels", [range(8), range(1, 9), [31, 7, 90, 12, 5, 44], "abcdef"], ids=str
+)
+@pytest.mark.parametrize("index", [False, True])
+@pytest.mark.parametrize("header", [False, True])
+def test_no_part_of_a_matrix_that_pandas_saves_is_misread(read, labels, index, header):
+    rng = np.random.default_rng(0)
+    for n in [3, 4, 5, 6] * 3:
+        distances = squareform(rng.integers(1, 9, n * (n - 1) // 2))
+        frame = pd.DataFrame(distances, [*labels[:n]], [*labels[:n]]).astype("Int64")
+        expected = n, 1, minimum_spanning_tree(distances).sum()
+        below = np.subtract.outer(range(n), range(n))
+        for shown in below < n, below <= 0, below >= 0, below != 0, below < 0, below > 0:
+            text = frame.where(shown).to_csv(index=index, header=header)
+            readings = []
+            for option in None, header:
+                with suppress(ValueError):
+                    readings.append(figures(read(text, matrix=True, header=option)))
+            assert all(reading == expected for reading in readings), text
+            assert readings or not (shown.diagonal().all() or (index and header)), text
+
+
+def test_a_zero_in_the_filled_triangle_stays_a_distance(read, caplog):
+    text = lines(",a,b,c,d / a,0,0,4,6 / b,0,0,4,6 / c,0,0,0,5 / d,0,0,0,0")
+    assert figures(read(text, matrix=True)) == (4, 1, 9)
+    assert "one triangle holds only zeros" in caplog.text
+    assert figures(read(text, adjacency=True)) == (4, 1, 13)
+
+
 def test_a_square_table_can_still_be_read_as_edges(read):
     text = lines("0,4,7 / 4,0,2 / 7,2,0")
     assert figures(read(text, **advice(read, text)[2])) == (4, 2, 2)
@@ -358,7 +427,9 @@ def test_both_directions_compete_and_a_missing_entry_is_no_edge(read):
         (",a,b / a,about 0,1 / b,1,0", "line 2: the entry 'about 0' is not a number"),
         (",x,y / a,0,1 / b,1,0", "line 2: row 'a' meets column 'x'"),
         ("a,0,1 / a,1,0", "line 2: the label 'a' is used twice"),
-        ("0,4,7 / 0,0,2 / 0,0,0", "only zeros.*--adjacency"),
+        (",4,7,9 / ,,2,8 / ,,,5 / ,,,", "where this triangle's diagonal is"),
+        ("a,b,c / ,, / 1,, / 2,6,", "where this triangle's diagonal is"),
+        (",101,102,103 / 101,,4,7 / 102,4,,2 / 103,7,2,", "--no-header or --header"),
         (",1,2 / 1,,3 / 2,3,", "--no-header or --header"),
         (" / ".join(["0 " * 1001] * 2), "the limit of 1,000"),
     ],
