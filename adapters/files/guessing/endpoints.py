@@ -84,7 +84,8 @@ def _leading_endpoints(
     weight = plain_name(source.options.weight or "weight")
     free = [j for j, name in enumerate(names) if plain_name(name) != weight]
     skipped = []
-    while len(free) > 2 and _holds_no_nodes(*columns[free[0]]):
+    is_stacked = names[:-1] == ["", ""]  # pandas' index of pairs, and one value for each
+    while len(free) > 2 and not is_stacked and _holds_no_nodes(*columns[free[0]]):
         skipped.append(free.pop(0))
     if len(free) < 2:
         raise source.error(

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from adapters.files.guessing.counts import Top, find_counts, find_longer_counts
 from adapters.files.guessing.names import WEIGHT_WORDS, named_endpoints, paired_columns, plain_name
@@ -93,12 +93,11 @@ class _Head:
         return None
 
     def is_column_numbering(self, index: int) -> bool:
-        """Whether a row is "0,1,2" or ",0,1,2", the header that pandas gives unnamed columns."""
+        """Whether a row is "0,1,2", ",0,1,2" or ",,0": pandas' header for unnamed columns."""
         row = self.cells[index]
-        labels = row if row[0] else row[1:]
-        return (
-            len(row) >= self.width and len(labels) > 1 and labels == [*map(str, range(len(labels)))]
-        )
+        labels = list(dropwhile(lambda cell: not cell, row))
+        is_numbering = len(labels) > 1 and labels == [*map(str, range(len(labels)))]
+        return len(row) >= self.width and (is_numbering or row == ["", "", "0"])
 
     def differs_from_edges(self) -> bool:
         """Whether the first row's nodes are of another kind than those below it."""

@@ -395,6 +395,13 @@ def test_a_zero_in_the_filled_triangle_stays_a_distance(read, caplog):
     assert figures(read(text, adjacency=True)) == (4, 1, 13)
 
 
+@pytest.mark.parametrize("name", [None, "km", "count"])
+@pytest.mark.parametrize("labels", [[0, 1, 2], ["a", "b", "c"]])
+def test_a_matrix_that_pandas_stacks_is_a_list_of_edges(read, name, labels):
+    stacked = pd.DataFrame(DISTANCES, labels, labels).stack().rename(name)
+    assert list(read(stacked.to_csv())) == [(u, v, w) for (u, v), w in stacked.items()]
+
+
 def test_a_square_table_can_still_be_read_as_edges(read):
     text = lines("0,4,7 / 4,0,2 / 7,2,0")
     assert figures(read(text, **advice(read, text)[2])) == (4, 2, 2)
