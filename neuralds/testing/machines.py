@@ -110,10 +110,11 @@ class _SetsMachine(RuleBasedStateMachine):
     def batch(self, picks: list[tuple[int, int]]) -> tuple[list[int], list[int]]:
         return [self.element(u) for u, _ in picks], [self.element(v) for _, v in picks]
 
-    @initialize(pick=PICK, full=st.booleans(), shape=st.sampled_from(_SHAPES), order=PICK)
-    def start(self, pick: int, full: bool, shape: str | None, order: int) -> None:
+    @initialize(pick=PICK, fullness=st.integers(0, 7), shape=st.sampled_from(_SHAPES), order=PICK)
+    def start(self, pick: int, fullness: int, shape: str | None, order: int) -> None:
         """Random unions make shallow trees, so some runs begin with a deep one."""
-        n = self.max_elements if full else 2 + pick % (self.max_elements - 1)
+        is_full = fullness >= (4 if shape is None else 1)  # the deepest trees need every element
+        n = self.max_elements if is_full else 2 + pick % (self.max_elements - 1)
         self.pair.add_range(n)
         if shape is None:
             return

@@ -184,7 +184,7 @@ def test_the_twin_agrees_with_a_forest_that_shares_no_code(combine):
 @pytest.mark.parametrize("first_wins", [True, False])
 @pytest.mark.parametrize(("hops", "options"), [(2, {}), (5, {"max_elements": 64})])
 def test_a_find_that_stops_early_is_caught_whatever_the_seed(hops, options, first_wins):
-    generate = settings(max_examples=100, phases=[Phase.generate], report_multiple_bugs=False)
+    generate = settings(max_examples=300, phases=[Phase.generate], report_multiple_bugs=False)
     for number in range(8):
         machine = disjoint_sets_machine(partial(StopsEarly, hops, first_wins), **options)
         with pytest.raises(AssertionError, match="This script repeats the fault"):
