@@ -17,7 +17,13 @@ from neuralds.testing.comparison import Comparison
 PICK = st.integers(0, 63)
 _PICKS = st.lists(st.tuples(PICK, PICK), max_size=6)
 VALUES = st.integers(-4, 4) | st.integers(-64, 64).map(lambda i: i / 4)  # sums stay exact
-_SHAPES = (None, None, "balanced", "chain")
+# The first tree's shape, and whether all elements are present, as the deepest trees need. They are
+# one draw, so that shrinking can drop the shape and keep the elements.
+_STARTS = (
+    *[(None, False), (None, True)] * 4,
+    *[("balanced", False), ("chain", False)],
+    *[("balanced", True), ("chain", True)] * 3,
+)
 _ON_REQUEST = {
     *("path_add", "subtree_sum", "subtree_size", "size"),
     *("link_many", "set_value_many", "lca_many", "path_sum_many", "path_max_many"),
@@ -110,10 +116,10 @@ class _SetsMachine(RuleBasedStateMachine):
     def batch(self, picks: list[tuple[int, int]]) -> tuple[list[int], list[int]]:
         return [self.element(u) for u, _ in picks], [self.element(v) for _, v in picks]
 
-    @initialize(pick=PICK, fullness=st.integers(0, 7), shape=st.sampled_from(_SHAPES), order=PICK)
-    def start(self, pick: int, fullness: int, shape: str | None, order: int) -> None:
+    @initialize(pick=PICK, kind=st.sampled_from(_STARTS), order=PICK)
+    def start(self, pick: int, kind: tuple[str | None, bool], order: int) -> None:
         """Random unions make shallow trees, so some runs begin with a deep one."""
-        is_full = fullness >= (4 if shape is None else 1)  # the deepest trees need every element
+        shape, is_full = kind
         n = self.max_elements if is_full else 2 + pick % (self.max_elements - 1)
         self.pair.add_range(n)
         if shape is None:
