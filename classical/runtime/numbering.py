@@ -17,6 +17,7 @@ from classical.runtime.arrays import (
     unwrapped,
 )
 from classical.runtime.elements import Indices
+from classical.runtime.encoding import encode
 from classical.runtime.hash_table import HashTable
 from classical.runtime.missing import missing_error
 
@@ -79,11 +80,10 @@ def _number_with_arrow(us: Any, vs: Any) -> tuple[NDArray[Any], Indices]:
     import pyarrow as pa
 
     _check_lengths(us, vs)
-    encoded = pa.chunked_array(us.chunks + vs.chunks).dictionary_encode()
-    by_column = np.concatenate([np.asarray(chunk.indices) for chunk in encoded.chunks])
+    distinct, by_column = encode(pa.chunked_array(us.chunks + vs.chunks))
     codes = np.empty(len(by_column), dtype=np.int64)
     codes[::2], codes[1::2] = np.split(by_column, 2)
-    ids = encoded.chunks[-1].dictionary.take(renumber(codes))
+    ids = distinct.take(renumber(codes))
     return ids.to_numpy(zero_copy_only=False, writable=True), codes
 
 
