@@ -30,6 +30,14 @@ N = 40
 TRIES = 25
 
 
+@pytest.fixture(autouse=True)
+def heed_ctrl_c():
+    """A shell's background job starts with Ctrl-C ignored, and the loops below would never end."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def ctrl_c_after(seconds, work, *arguments):
     """The work must still be running then."""
     before = signal.signal(signal.SIGALRM, lambda *_: signal.raise_signal(signal.SIGINT))
