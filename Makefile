@@ -42,9 +42,9 @@ sanitize: $(READY)
 	cd build/sanitized && PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 		../../$(BIN)/python -m pytest -q -s -k "not network and not out_of_memory" \
-		tests/classical/runtime tests/classical/dsu tests/classical/link_cut \
-		tests/classical/spanning tests/neuralds/discovery/test_costs.py \
-		tests/neuralds/stepwise/test_interpreter.py
+		tests.classical.core tests/classical/ids tests/classical/dsu tests/classical/link_cut \
+		tests/classical/graphs tests/neuralds/discovery/test_costs.py \
+		tests/neuralds/programs/test_interpreter.py
 
 gpu-check: $(READY) $(BUILT)
 	$(BIN)/python -m benchmarks.gpu_check

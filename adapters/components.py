@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classical import DisjointSets, EdgeList
-from classical.runtime.arrays import object_array
-from classical.runtime.elements import Indices
-from classical.runtime.missing import missing_error
-from classical.runtime.numbering import number_pairs
-from classical.spanning.clustering import component_numbers
+from classical.graphs.clustering import component_numbers
+from classical.ids.arrays import object_array
+from classical.ids.elements import Indices
+from classical.ids.missing import missing_error
+from classical.ids.numbering import number_pairs
 
 
 def label_components(

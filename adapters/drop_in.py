@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from classical import DSU, DisjointSets
-from classical.runtime.missing import is_missing
-from classical.runtime.numbering import grouped
+from classical.ids.missing import is_missing
+from classical.ids.numbering import grouped
 
 
 class _StandIn(Enum):

@@ -8,8 +8,8 @@ import numpy as np
 
 import classical
 from classical import DisjointSets, EdgeList
-from classical.runtime.arrays import is_instance
-from classical.spanning import SpanningForest
+from classical.graphs.minimum_forest import SpanningForest
+from classical.ids.arrays import is_instance
 
 
 def kruskal(

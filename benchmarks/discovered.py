@@ -14,17 +14,17 @@ from adapters import read_graph
 from benchmarks.measure import Row, at_most, race
 from classical import DSU
 from classical.dsu.calls import UnionFindCalls
-from classical.kernels.textbook import BySizeKernel, RemKernel
-from classical.rules.dsu_spec import dsu_spec
-from classical.runtime.elements import collect
+from classical.dsu.specification import dsu_spec
+from classical.dsu.textbook import BySizeKernel, RemKernel
+from classical.ids.elements import collect
 from neuralds import NeuralDSU
 from neuralds.checkpoint import Checkpoint
 from neuralds.discovery.arena import Arena, Calls
-from neuralds.discovery.known import counted, known_costs
 from neuralds.discovery.options import Options, Picks
-from neuralds.discovery.set_problem import SetWorkload, worst_growth
-from neuralds.discovery.set_workloads import CONNECTED, FIND, UNION, WORKLOADS, calls
 from neuralds.discovery.tables import Tables
+from neuralds.discovery.union_find.known import counted, known_costs
+from neuralds.discovery.union_find.problem import SetWorkload, worst_growth
+from neuralds.discovery.union_find.workloads import CONNECTED, FIND, UNION, WORKLOADS, calls
 from neuralds.stepwise.engines import program_of
 
 MODEL = "dsu-discovered"

@@ -18,7 +18,7 @@ from benchmarks.measure import (
 )
 from benchmarks.sets import one_at_a_time
 from classical import LinkCutTree
-from classical.trace.workloads import pairs
+from classical.machine.workloads import pairs
 from neuralds import NeuralLinkCutTree
 
 TREE_SIZE, CALLS = 10**5, 2 * 10**5

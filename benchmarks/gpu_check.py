@@ -15,10 +15,10 @@ from neuralds import VerificationError, discover, train, verify
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
 from neuralds.paper.model import PGN
+from neuralds.paper.recipe import TRAINING_NODES
+from neuralds.paper.reproduction.tables import markdown
 from neuralds.paper.scoring import score
 from neuralds.paper.sequences import check_structure, random_sequences
-from neuralds.paper.tables import markdown
-from neuralds.paper.training import TRAINING_NODES
 
 # Rounding differs between devices, and one flipped pointer changes the rest of its sequence.
 F1_TOLERANCE = 0.01

@@ -13,16 +13,16 @@ import torch
 
 from benchmarks import foreign
 from benchmarks.discovered import SEEDS, arena_and_policy
-from classical.runtime.keys import INDEX_ORDERS
+from classical.memory.keys import INDEX_ORDERS
 from neuralds import discover, train
 from neuralds.discovery.arena import Arena
+from neuralds.discovery.discover import SEARCHES
 from neuralds.discovery.options import Picks
 from neuralds.discovery.paths import leaves_same_pointers, traced_calls
 from neuralds.discovery.scorer import Features, Scorer
 from neuralds.discovery.search import POLICIES
-from neuralds.discovery.set_workloads import WORKLOADS
-from neuralds.discovery.training import SEARCHES
-from neuralds.paper.tables import markdown
+from neuralds.discovery.union_find.workloads import WORKLOADS
+from neuralds.paper.reproduction.tables import markdown
 from neuralds.stepwise.engines import program_of
 from neuralds.training import ROUNDS
 

@@ -12,8 +12,15 @@ from typing import Annotated
 import typer
 
 from neuralds.paper.model import PROCESSORS
-from neuralds.paper.reproduction import Protocol, Result, Run, complete, finished, floor_results
-from neuralds.paper.tables import LABELS, TASKS, markdown, spread, values
+from neuralds.paper.reproduction.runs import (
+    Protocol,
+    Result,
+    Run,
+    complete,
+    finished,
+    floor_results,
+)
+from neuralds.paper.reproduction.tables import LABELS, TASKS, markdown, spread, values
 
 VARIANT = "pgn-rollout"
 DISTINCT = [name for name in PROCESSORS if name != "sage"]  # sage is sage-mean

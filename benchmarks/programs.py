@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any
 
 from benchmarks.measure import Row, at_most, nanoseconds, power, race
+from classical.core.structure import core_of
 from classical.dsu.calls import UnionFindCalls
+from classical.ids.elements import collect
 from classical.link_cut.calls import ForestCalls
-from classical.runtime.elements import collect
-from classical.runtime.priorities import Priorities
-from classical.runtime.structure import core_of
-from classical.trace.workloads import pairs
+from classical.machine.workloads import pairs
+from classical.memory.priorities import Priorities
 from neuralds.checkpoint import Checkpoint
 from neuralds.stepwise.engines import program_of
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.measure import Row, best_seconds
 from classical import DSU, EdgeList, LinkCutTree, kruskal
-from classical.trace.workloads import pairs
+from classical.machine.workloads import pairs
 from neuralds import NeuralDSU, NeuralLinkCutTree
 
 LARGE = 10**7

@@ -12,7 +12,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from benchmarks.measure import Row, at_least, at_most, nanoseconds, power, race, reported
 from classical import DSU
-from classical.trace.workloads import pairs
+from classical.machine.workloads import pairs
 from neuralds import NeuralDSU
 
 OURS = {"classical": DSU, "learned": partial(NeuralDSU.load, "dsu")}

@@ -2,24 +2,24 @@
 
 import warnings
 
+from classical.core import core
+from classical.core.protocols import DisjointSets, DynamicForest
 from classical.dsu import DSU
 from classical.dsu.rollback import RollbackDSU
+from classical.graphs.clustering import connected_components, single_linkage
+from classical.graphs.dynamic_mst import DynamicMST
+from classical.graphs.edge_list import EdgeList
+from classical.graphs.minimum_forest import boruvka, kruskal
+from classical.ids.elements import MAX_ELEMENTS
 from classical.link_cut import LinkCutTree
 from classical.link_cut.weighted import WeightedForest
 from classical.machine.declaration import RuleError
 from classical.machine.invariant import fits_forest
 from classical.machine.rule import Rule
-from classical.machine.stepped import Stepped
-from classical.protocols import DisjointSets, DynamicForest
-from classical.runtime import core
-from classical.runtime.elements import MAX_ELEMENTS
-from classical.spanning import boruvka, kruskal
-from classical.spanning.clustering import connected_components, single_linkage
-from classical.spanning.dynamic_mst import DynamicMST
-from classical.spanning.edge_list import EdgeList
-from classical.spanning.online_mst import OnlineMST
+from classical.online_mst.calls import OnlineMST
+from classical.rules.recorder import Recorder
+from classical.rules.stepped import Stepped
 from classical.trace import Trace
-from classical.trace.recorder import Recorder
 
 if not core.COMPILED:
     warnings.warn(

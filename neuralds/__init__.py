@@ -3,7 +3,7 @@
 from neuralds.errors import ModelError, VerificationError
 from neuralds.evaluation import evaluate
 from neuralds.structures import NeuralDSU, NeuralLinkCutTree, NeuralStructure
-from neuralds.studying import study
+from neuralds.studies.study import study
 from neuralds.training import discover, train
 from neuralds.verification import explain, mistakes, verify
 

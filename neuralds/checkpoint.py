@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 
 from classical.atomic import replacing
 from classical.machine.declaration import Declaration
-from classical.runtime.keys import INDEX_ORDERS
-from neuralds.stepwise.trees import Line, check_trees
+from classical.memory.keys import INDEX_ORDERS
+from neuralds.programs.trees import Line, check_trees
 
 FORMAT_VERSION = 2
 SHIPPED = ("dsu", "dsu-discovered", "lct", "lct-max", "lct-full", "dsu-paper", "lct-paper")

@@ -7,12 +7,12 @@ from typing import Any, cast
 import numpy as np
 
 from classical import DSU, LinkCutTree, Rule
+from classical.core.machine_engine import RuleEngine
 from classical.dsu.calls import UnionFindCalls
+from classical.ids.elements import check_size, collect
 from classical.link_cut.calls import ForestCalls
-from classical.machine.engine import RuleEngine
-from classical.runtime.elements import check_size, collect
-from classical.runtime.priorities import Priorities
-from classical.trace.workloads import pairs
+from classical.machine.workloads import pairs
+from classical.memory.priorities import Priorities
 from neuralds.checkpoint import Checkpoint, Model
 from neuralds.errors import ModelError
 from neuralds.scores import exact_share, f1, guess_from_seen

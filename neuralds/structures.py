@@ -5,20 +5,20 @@ from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
+from classical.core.declared_calls import DeclaredCalls
+from classical.core.engine import Engine
+from classical.core.operations import Table, table
+from classical.core.user_actions import Functions, GivenActions, declared, give_actions
 from classical.dsu import calls as set_calls
 from classical.dsu.calls import UnionFindCalls
+from classical.ids.elements import ElementSource, collect
 from classical.link_cut.calls import ForestCalls
+from classical.link_cut.folds import Combine
 from classical.link_cut.operations import POINTER_ROWS
-from classical.machine.actions import Functions, GivenActions, declared, give_actions
-from classical.runtime.declared_calls import DeclaredCalls
-from classical.runtime.elements import ElementSource, collect
-from classical.runtime.engine import Engine
-from classical.runtime.keys import INDEX_ORDERS
-from classical.runtime.operations import Table, table
-from classical.runtime.priorities import Priorities
-from classical.summaries.actions import Summaries
-from classical.summaries.folds import Combine
-from classical.summaries.splay_trees import FIELDS
+from classical.link_cut.splay_trees import FIELDS
+from classical.link_cut.summaries import Summaries
+from classical.memory.keys import INDEX_ORDERS
+from classical.memory.priorities import Priorities
 from neuralds.checkpoint import Checkpoint, Model
 from neuralds.device import check_device_name
 from neuralds.errors import ModelError

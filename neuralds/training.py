@@ -61,7 +61,7 @@ def train(
             raise ValueError("the paper's family learns only dsu and lct")
         if own["stepwise"]:
             raise ValueError(f"{min(own['stepwise'])} belongs to the stepwise family")
-        from neuralds.paper.training import train_paper
+        from neuralds.paper.recipe import train_paper
 
         return train_paper(
             structure,
@@ -82,7 +82,7 @@ def train(
     options |= {"settings": settings, "network": network}
     options["run_dir"] = None if run_dir is None else Path(run_dir)
     if not _is_specification(rule):
-        from neuralds.stepwise.training import train_stepwise
+        from neuralds.stepwise.stages import train_stepwise
 
         checkpoint = train_stepwise(rule, traces=given_traces, certify=certify, **options)
     elif given_traces is None or not certify:
@@ -133,7 +133,7 @@ def discover(
         raise TypeError(f"known must be a dict from names to Rule objects, not {known!r}")
     if "discovered" in known:
         raise ValueError('"discovered" names the result in the report; give that rule another name')
-    from neuralds.discovery.training import discover_model
+    from neuralds.discovery.discover import discover_model
 
     checkpoint = discover_model(
         rule,

@@ -10,9 +10,9 @@ from classical.machine.window import Sight
 from classical.rules import ALL_RULES
 from neuralds.checkpoint import Certificate, Checkpoint, Model
 from neuralds.errors import VerificationError
+from neuralds.programs.program import Program
 from neuralds.stepwise.engines import program_of
 from neuralds.stepwise.examples import check_invariant, traced_steps, workload_windows
-from neuralds.stepwise.program import Program
 from neuralds.training import listed_traces
 
 
@@ -97,8 +97,8 @@ def explain(model: Model, rule: Rule | None = None, *, network: Any = None) -> s
     if checkpoint.certified:
         return program_of(checkpoint).source
     rule = _rule_for(checkpoint, rule)
+    from neuralds.programs.extraction import extract
     from neuralds.stepwise.certificate import tabulate
-    from neuralds.stepwise.extraction import extract
     from neuralds.stepwise.network import StepwisePGN
 
     learned = tabulate(StepwisePGN.restore(checkpoint), list(list_windows(rule)))

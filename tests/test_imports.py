@@ -11,19 +11,22 @@ import pytest
 ROOT = Path(__file__).parents[1]
 HEAVY = {"torch", "Cython", "matplotlib", "torch_geometric"}
 ALGORITHMS = re.compile(
-    r"classical\.(dsu(\.rollback)?|link_cut(\.weighted)?|(kernels|rules|spanning)(\..*)?)"
+    r"classical\.((dsu|link_cut)(\.(kernel|textbook|(full_)?rule|specification|rollback|weighted))?"
+    r"|(rules|graphs|online_mst)(\..*)?)"
 )
 RUN_BY_LEARNED = [
     "classical/dsu/calls.py",
     "classical/link_cut/*calls.py",
-    "classical/runtime/*.py",
-    "classical/summaries/*.py",
+    "classical/link_cut/folds.py",
+    "classical/link_cut/rows.py",
+    "classical/link_cut/summaries.py",
+    "classical/core/*.py",
     "neuralds/checkpoint.py",
     "neuralds/paper/engine.py",
     "neuralds/paper/message_passing.py",
     "neuralds/paper/model.py",
     "neuralds/processors/*.py",
-    "neuralds/programs/*.py",
+    "neuralds/programs/**/*.py",
     "neuralds/stepwise/*.py",
     "neuralds/structures.py",
 ]
@@ -43,7 +46,7 @@ def imported_by(path):
         ("classical", ("neuralds", "adapters", "torch")),
         ("neuralds", ("adapters",)),
         # The machine, the network, the extractor and the compiler know no structure.
-        ("classical/machine", ("classical.rules", "classical.kernels")),
+        ("classical/machine", ("classical.rules", "classical.dsu", "classical.link_cut")),
         ("neuralds/stepwise", ("classical.rules", "classical.dsu", "classical.link_cut")),
         ("neuralds/stepwise", ("neuralds.discovery",)),
     ],
@@ -65,7 +68,7 @@ def algorithms_imported_by(source):
             for name in (alias.name for alias in node.names):
                 thing = resolve_name(f"{node.module}.{name}")
                 home = thing.__name__ if ismodule(thing) else getattr(thing, "__module__", "")
-                if ALGORITHMS.fullmatch(home) or node.module.startswith("classical.rules"):
+                if ALGORITHMS.fullmatch(home) or ALGORITHMS.fullmatch(node.module):
                     yield name
 
 
@@ -84,9 +87,9 @@ def test_nothing_that_a_learned_structure_runs_imports_an_algorithm():
         "from classical import dsu",
         "from classical import kruskal",
         "from classical.link_cut import LinkCutTree",
-        "from classical.kernels.dsu import DSUKernel",
+        "from classical.dsu.kernel import DSUKernel",
         "from classical.rules import RULES",
-        "from classical.rules.dsu import dsu",
+        "from classical.dsu.rule import dsu",
         "def find(): import classical",
     ],
 )
@@ -114,12 +117,12 @@ def test_a_search_cannot_see_the_known_algorithms():
     """Only the report, in known.py, imports them; and only the file that writes it imports that."""
     importers = {
         (path.name, name)
-        for path in (ROOT / "neuralds/discovery").glob("*.py")
+        for path in (ROOT / "neuralds/discovery").rglob("*.py")
         for name in imported_by(path)
-        if name.startswith(("classical.kernels", "neuralds.discovery.known"))
-        or name in ("classical.rules", "classical.rules.dsu")
+        if name.startswith(("classical.core.kernel", "neuralds.discovery.union_find.known"))
+        or name in ("classical.rules", "classical.dsu.rule")
     }
     assert importers == {
-        ("known.py", "classical.kernels.kernel"),
-        ("training.py", "neuralds.discovery.known"),
+        ("known.py", "classical.core.kernel"),
+        ("discover.py", "neuralds.discovery.union_find.known"),
     }

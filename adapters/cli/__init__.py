@@ -10,12 +10,10 @@ from typing import Annotated, NoReturn
 import typer
 
 from adapters.cli import (
-    components,
     demo,
     discover,
     evaluate,
     explain,
-    mst,
     reproduce,
     show,
     study,
@@ -23,7 +21,8 @@ from adapters.cli import (
     train,
     verify,
 )
-from classical.runtime.core import COMPILED
+from adapters.cli.graphs import components, mst
+from classical.core.core import COMPILED
 from neuralds import ModelError, VerificationError
 
 app = typer.Typer(

@@ -34,9 +34,9 @@ def reproduce(
 
     require_matplotlib()  # now, and not after an hour of training
     from adapters.pictures.plots.f1 import plot_f1
-    from neuralds.paper import reproduction
+    from neuralds.paper.reproduction import runs as reproduction
+    from neuralds.paper.reproduction.tables import report
     from neuralds.paper.sequences import OPERATIONS, check_structure
-    from neuralds.paper.tables import report
     from neuralds.paper.variants import VARIANTS, variant_named
 
     for name in structure or ():

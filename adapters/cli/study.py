@@ -7,7 +7,7 @@ import typer
 
 import neuralds
 from adapters.cli.options import Device
-from neuralds.studying import MODELS, TASKS
+from neuralds.studies.study import MODELS, TASKS
 
 
 def study(

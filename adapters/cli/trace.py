@@ -7,7 +7,7 @@ import typer
 
 from adapters.cli.options import Ops, Seed, Size, Workload
 from classical.atomic import check_destination
-from classical.trace.recording import record
+from classical.rules.recording import record
 
 
 def trace(

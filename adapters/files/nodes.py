@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from adapters.files.guessing.notices import mention_odd_names
 from adapters.files.rows import Column
-from classical.runtime.elements import Indices
+from classical.ids.elements import Indices
 
 # Only spellings that an int prints back unchanged, so that "007" and "7" stay two nodes.
 _PLAIN_INTEGER = r"0|-?[1-9]\d{0,17}"

@@ -11,15 +11,15 @@ from classical import EdgeList
 # Each format's module and function. They load on first use, since networkx is slow to import.
 _READERS = {
     "table": ("table", "read_table"),
-    "Parquet": ("columnar", "read_columnar"),
-    "Feather": ("columnar", "read_columnar"),
-    "DIMACS": ("dimacs", "read_dimacs"),
-    "Matrix Market": ("matrix_market", "read_matrix_market"),
-    "GraphML": ("graphml", "read_graphml"),
-    "GML": ("gml", "read_gml"),
-    "GEXF": ("through_networkx", "read_gexf"),
-    "JSON": ("through_networkx", "read_node_link"),
-    "Pajek": ("pajek", "read_pajek"),
+    "Parquet": ("formats.columnar", "read_columnar"),
+    "Feather": ("formats.columnar", "read_columnar"),
+    "DIMACS": ("formats.dimacs", "read_dimacs"),
+    "Matrix Market": ("formats.matrix_market", "read_matrix_market"),
+    "GraphML": ("formats.graphml", "read_graphml"),
+    "GML": ("formats.gml", "read_gml"),
+    "GEXF": ("formats.through_networkx", "read_gexf"),
+    "JSON": ("formats.through_networkx", "read_node_link"),
+    "Pajek": ("formats.pajek", "read_pajek"),
 }
 
 

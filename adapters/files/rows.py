@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from adapters.files.source import Source
-from classical.runtime.elements import Indices
+from classical.ids.elements import Indices
 
 Texts = Any  # an Arrow array of strings; pyarrow ships no annotations
 Mask = NDArray[np.bool_]

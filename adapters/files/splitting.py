@@ -10,7 +10,7 @@ import pyarrow.csv
 
 from adapters.files.rows import Column, Mask, Rows, Texts, as_texts
 from adapters.files.source import MAX_COLUMNS, Source
-from classical.runtime.elements import Indices
+from classical.ids.elements import Indices
 
 _IN_QUOTES = r'(?:[^"]|"")*'
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from adapters.files.attributes import Edge, attribute_weights
+from adapters.files.formats.attributes import Edge, attribute_weights
 from adapters.files.guessing.columns import choose_weights, name_columns
 from adapters.files.guessing.counts import Top, with_declared_nodes
 from adapters.files.guessing.endpoints import choose_endpoints

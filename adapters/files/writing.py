@@ -10,8 +10,8 @@ from typing import Any, BinaryIO
 
 from adapters.files.rows import shown
 from classical.atomic import check_destination, replacing
-from classical.runtime.elements import Indices
-from classical.spanning.edge_list import Edge
+from classical.graphs.edge_list import Edge
+from classical.ids.elements import Indices
 
 FOREST_SUFFIXES = (".csv", ".tsv", ".graphml")
 LABEL_SUFFIXES = (".csv", ".tsv", ".parquet")

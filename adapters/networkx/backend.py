@@ -15,7 +15,7 @@ import numpy as np
 
 from adapters.graphs import index_ends
 from classical import EdgeList, kruskal
-from classical.runtime.numbering import grouped
+from classical.ids.numbering import grouped
 from neuralds import NeuralDSU
 
 _PLAIN_NUMBERS = {int, float, np.int64, np.float64}

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from adapters.pictures.twins import Plan, Planned, Twins, seeded_plan, traced_plan, twins
 from classical import Rule, Trace
+from classical.core.structure import PointerStructure, core_of
 from classical.drawing.stored_pointers import Forest, forest_of
 from classical.machine.running import apply_edit, look
 from classical.machine.window import Sight, Step
-from classical.runtime.structure import PointerStructure, core_of
 from neuralds import ModelError
 from neuralds.checkpoint import Checkpoint, Model
 from neuralds.verification import known_rule

@@ -8,7 +8,7 @@ from adapters.pictures.output import check_picture, require_matplotlib
 from classical import EdgeList
 from classical.atomic import replacing
 from classical.drawing.shapes import BLUE, GREY, INK, WHITE, shortened
-from classical.spanning import SpanningForest
+from classical.graphs.minimum_forest import SpanningForest
 
 MAX_NODES = 20_000
 MAX_EDGES = 200_000

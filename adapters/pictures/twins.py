@@ -5,14 +5,14 @@ from random import Random
 from typing import Any, NamedTuple
 
 from classical import DSU, LinkCutTree, Rule, Stepped, Trace
-from classical.machine.engine import MachineEngine, RuleEngine
+from classical.core.declared_calls import DeclaredCalls
+from classical.core.machine_engine import MachineEngine, RuleEngine
+from classical.core.structure import PointerStructure, core_of
 from classical.machine.running import Policy
 from classical.machine.window import Edit, Window
+from classical.machine.workloads import pairs
+from classical.memory.priorities import Priorities
 from classical.rules import RULES
-from classical.runtime.declared_calls import DeclaredCalls
-from classical.runtime.priorities import Priorities
-from classical.runtime.structure import PointerStructure, core_of
-from classical.trace.workloads import pairs
 from neuralds import NeuralDSU, NeuralLinkCutTree, NeuralStructure
 from neuralds.checkpoint import Checkpoint
 from neuralds.structures import kind_of

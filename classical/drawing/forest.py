@@ -5,6 +5,7 @@ from copy import deepcopy
 from itertools import cycle
 from typing import NamedTuple
 
+from classical.core.core import Core
 from classical.drawing.layout import COLUMN, RADIUS, ROW, Placement, trees_of, wrap
 from classical.drawing.shapes import (
     GREY,
@@ -21,7 +22,6 @@ from classical.drawing.shapes import (
 )
 from classical.drawing.stored_pointers import Forest, forest_of, with_gaps
 from classical.machine.declaration import Signature
-from classical.runtime.core import Core
 
 MAX_DRAWN = 100  # elements of a structure that draws itself
 BIT_COLOURS = (INK, "#cc79a7", "#009e73", "#56b4e9")

@@ -3,9 +3,9 @@
 from numpy.typing import ArrayLike
 
 from classical.dsu.calls import UnionFindCalls
-from classical.kernels.dsu import DSUKernel
-from classical.runtime.elements import ElementSource, collect
-from classical.runtime.priorities import Priorities
+from classical.dsu.kernel import DSUKernel
+from classical.ids.elements import ElementSource, collect
+from classical.memory.priorities import Priorities
 
 
 class DSU(UnionFindCalls):

@@ -1,9 +1,9 @@
 cimport cython
 
 from classical.dsu.rings cimport Rings
-from classical.runtime.core cimport Core
-from classical.runtime.operations cimport Operation
-from classical.runtime.set_calls cimport SetCalls
+from classical.core.core cimport Core
+from classical.core.operations cimport Operation
+from classical.core.set_calls cimport SetCalls
 
 cdef Operation FIND, UNION, CONNECTED
 

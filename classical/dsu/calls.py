@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from classical.core.batches import run_batch
+from classical.core.core import Core
+from classical.core.engine import Engine
+from classical.core.operations import table
+from classical.core.set_calls import SET_ROWS, SetCalls, pairs_to_unite, roots_of
 from classical.dsu.rings import Rings, rings_of
-from classical.runtime.batches import run_batch
-from classical.runtime.core import Core
-from classical.runtime.elements import Elements
-from classical.runtime.engine import Engine
-from classical.runtime.operations import table
-from classical.runtime.set_calls import SET_ROWS, SetCalls, pairs_to_unite, roots_of
+from classical.ids.elements import Elements
 
 OPERATIONS = table(SET_ROWS)
 FIND, UNION, CONNECTED = OPERATIONS.values()

@@ -1,8 +1,8 @@
 cimport cython
 
-from classical.runtime.block cimport Block
-from classical.runtime.elements cimport Elements
-from classical.runtime.native cimport integers_in
+from classical.memory.block cimport Block
+from classical.ids.elements cimport Elements
+from classical.memory.native cimport integers_in
 
 cdef const Py_ssize_t _NEXT, _SIZE
 

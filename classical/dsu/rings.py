@@ -4,11 +4,11 @@ from typing import Any
 
 import cython
 
-from classical.runtime.block import Block
-from classical.runtime.elements import Elements, Indices
+from classical.ids.elements import Elements, Indices
+from classical.memory.block import Block
 
 if not cython.compiled:
-    from classical.runtime.native import integers_in
+    from classical.memory.native import integers_in
 
 # A node's two words
 _NEXT = 0

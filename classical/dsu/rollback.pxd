@@ -1,8 +1,8 @@
 from classical.dsu.rings cimport Rings
-from classical.runtime.block cimport Block
-from classical.runtime.engine cimport Engine
-from classical.runtime.operations cimport Operation
-from classical.runtime.structure cimport Structure
+from classical.memory.block cimport Block
+from classical.core.engine cimport Engine
+from classical.core.operations cimport Operation
+from classical.core.structure cimport Structure
 
 cdef Operation FIND, UNION, CONNECTED, UNDO
 

@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from classical.core.batches import run_batch
+from classical.core.core import Core
+from classical.core.engine import Engine
+from classical.core.operations import table
+from classical.core.set_calls import SET_ROWS, pairs_to_unite, roots_of
+from classical.core.structure import Structure
 from classical.dsu.rings import Rings
-from classical.runtime.batches import run_batch
-from classical.runtime.block import Block
-from classical.runtime.core import Core
-from classical.runtime.elements import ElementSource, collect
-from classical.runtime.engine import Engine
-from classical.runtime.keys import Keys
-from classical.runtime.numbering import grouped
-from classical.runtime.operations import table
-from classical.runtime.set_calls import SET_ROWS, pairs_to_unite, roots_of
-from classical.runtime.structure import Structure
+from classical.ids.elements import ElementSource, collect
+from classical.ids.numbering import grouped
+from classical.memory.block import Block
+from classical.memory.keys import Keys
 
 OPERATIONS = table({**SET_ROWS, "undo": (0, "bool", (0, -1))})
 FIND, UNION, CONNECTED, UNDO = OPERATIONS.values()

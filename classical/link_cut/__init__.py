@@ -1,9 +1,9 @@
 """The classical link/cut tree. Its calls are in calls.py, its algorithm in kernels/link_cut.py."""
 
-from classical.kernels.link_cut import LinkCutKernel
+from classical.ids.elements import ElementSource, collect
 from classical.link_cut.calls import ForestCalls
-from classical.runtime.elements import ElementSource, collect
-from classical.summaries.folds import Combine
+from classical.link_cut.folds import Combine
+from classical.link_cut.kernel import LinkCutKernel
 
 
 class LinkCutTree(ForestCalls):

@@ -1,5 +1,5 @@
 from classical.link_cut.value_calls cimport ValueCalls
-from classical.runtime.operations cimport Operation
+from classical.core.operations cimport Operation
 
 cdef Operation UNION, LINK, CUT, CUT_EDGE, EVERT, PARENT, TOGGLE
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from classical.core.batches import run_batch
 from classical.link_cut.operations import OPERATIONS
 from classical.link_cut.value_calls import ValueCalls
-from classical.runtime.batches import run_batch
 
 UNION, LINK, TOGGLE = OPERATIONS["union"], OPERATIONS["link"], OPERATIONS["toggle"]
 CUT, CUT_EDGE = OPERATIONS["cut"], OPERATIONS["cut_edge"]

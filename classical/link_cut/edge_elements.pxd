@@ -1,10 +1,10 @@
 cimport cython
 
-from classical.runtime.block cimport Block
-from classical.runtime.core cimport Core
-from classical.runtime.missing cimport is_missing
-from classical.runtime.native cimport small_integer
-from classical.runtime.values cimport Values, as_number
+from classical.memory.block cimport Block
+from classical.core.core cimport Core
+from classical.ids.missing cimport is_missing
+from classical.memory.native cimport small_integer
+from classical.memory.values cimport Values, as_number
 
 @cython.final
 cdef class EdgeElements:

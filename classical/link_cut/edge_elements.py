@@ -6,20 +6,20 @@ from typing import Any, cast
 
 import cython
 
+from classical.core.guard import Guard
+from classical.core.protocols import ValuedForest
+from classical.core.structure import core_of
+from classical.ids.missing import missing_error
 from classical.link_cut import LinkCutTree
 from classical.link_cut.calls import ForestCalls
-from classical.protocols import ValuedForest
-from classical.runtime.block import Block
-from classical.runtime.column import Number
-from classical.runtime.guard import Guard
-from classical.runtime.missing import missing_error
-from classical.runtime.structure import core_of
-from classical.runtime.values import Values
+from classical.memory.block import Block
+from classical.memory.column import Number
+from classical.memory.values import Values
 
 if not cython.compiled:
-    from classical.runtime.missing import is_missing
-    from classical.runtime.native import small_integer
-    from classical.runtime.values import as_number
+    from classical.ids.missing import is_missing
+    from classical.memory.native import small_integer
+    from classical.memory.values import as_number
 
 _CALLS_MADE = ("add", "connected", "cut", "link", "union", "set_value", "path_max")
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Hashable
 
-from classical.runtime.operations import table
-from classical.runtime.set_calls import SET_ROWS
+from classical.core.operations import table
+from classical.core.set_calls import SET_ROWS
 
 _NO_JOINS = 0, 0
 

@@ -1,12 +1,12 @@
 cimport cython
 
-from classical.summaries.folds cimport Plan
-from classical.summaries.actions cimport Summaries
-from classical.runtime.core cimport Core
-from classical.runtime.engine cimport Engine
-from classical.runtime.operations cimport Operation
-from classical.runtime.set_calls cimport SetCalls
-from classical.runtime.values cimport as_number
+from classical.link_cut.folds cimport Plan
+from classical.link_cut.summaries cimport Summaries
+from classical.core.core cimport Core
+from classical.core.engine cimport Engine
+from classical.core.operations cimport Operation
+from classical.core.set_calls cimport SetCalls
+from classical.memory.values cimport as_number
 
 cdef Operation SET_VALUE, VALUE, ACCESS, DEPTH, SIZE, LCA, SUBTREE_SIZE, SUBTREE_SUM
 cdef Operation PATH, PATH_ADD, PATH_FOLD, PATH_SUM, PATH_MIN, PATH_MAX

@@ -8,20 +8,20 @@ import cython
 import numpy as np
 from numpy.typing import NDArray
 
+from classical.core.core import Core
+from classical.core.engine import Engine
+from classical.core.operations import Operation
+from classical.core.set_calls import SetCalls
+from classical.ids.arrays import items_of
+from classical.ids.elements import Elements
+from classical.link_cut.folds import Combine, Plan
 from classical.link_cut.operations import OPERATIONS, no_path
-from classical.runtime.arrays import items_of
-from classical.runtime.column import Number
-from classical.runtime.core import Core
-from classical.runtime.elements import Elements
-from classical.runtime.engine import Engine
-from classical.runtime.number_range import ADDS_TO_FLOATS
-from classical.runtime.operations import Operation
-from classical.runtime.set_calls import SetCalls
-from classical.summaries.actions import NEEDS, Summaries
-from classical.summaries.folds import Combine, Plan
+from classical.link_cut.summaries import NEEDS, Summaries
+from classical.memory.column import Number
+from classical.memory.number_range import ADDS_TO_FLOATS
 
 if not cython.compiled:
-    from classical.runtime.values import as_number
+    from classical.memory.values import as_number
 
 SET_VALUE, VALUE, ACCESS = OPERATIONS["set_value"], OPERATIONS["value"], OPERATIONS["access"]
 DEPTH, SIZE, LCA = OPERATIONS["depth"], OPERATIONS["size"], OPERATIONS["lca"]

@@ -5,12 +5,12 @@ from copy import deepcopy
 from math import inf, isfinite
 from typing import Any
 
+from classical.core.protocols import ValuedForest
+from classical.graphs.edge_list import Edge
 from classical.link_cut.edge_elements import EdgeElements, checked_edge
 from classical.link_cut.operations import no_path
-from classical.protocols import ValuedForest
-from classical.runtime.column import Number
-from classical.runtime.values import as_number
-from classical.spanning.edge_list import Edge
+from classical.memory.column import Number
+from classical.memory.values import as_number
 
 # The value that a node holds in each copy, chosen so that it never changes a query's answer
 _RESTING = {"distance": 0, "heaviest": -inf, "lightest": -inf}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from classical.machine.actions import GivenActions, declared
+from classical.core.user_actions import GivenActions, declared
 from classical.machine.declaration import Declaration, Phase, RuleError, Signature
 from classical.machine.invariant import Invariant
 from classical.machine.state import Choices, State, Undefined

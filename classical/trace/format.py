@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classical.atomic import replacing
+from classical.ids.elements import MAX_ELEMENTS
 from classical.machine.declaration import Declaration
 from classical.machine.window import Edit, Step, Window
-from classical.runtime.elements import MAX_ELEMENTS
-from classical.runtime.priorities import Priorities
+from classical.memory.priorities import Priorities
 
 FORMAT = "neuralds-trace"
 FORMAT_VERSION = 2

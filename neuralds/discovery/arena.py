@@ -10,9 +10,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from classical.core.declared_calls import DeclaredCalls
 from classical.machine.rule import Workload
-from classical.runtime.declared_calls import DeclaredCalls
-from classical.runtime.keys import INDEX_ORDERS
+from classical.memory.keys import INDEX_ORDERS
 from neuralds.discovery.options import Picks
 from neuralds.discovery.table_engine import TableEngine
 from neuralds.discovery.tables import Tables

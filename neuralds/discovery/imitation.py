@@ -13,7 +13,7 @@ from tqdm import tqdm, trange
 
 from classical import Rule, Trace
 from classical.machine.declaration import Declaration
-from classical.runtime.keys import INDEX_ORDERS, Keys
+from classical.memory.keys import INDEX_ORDERS, Keys
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
 from neuralds.discovery.options import Options, Picks

@@ -10,7 +10,7 @@ from classical import RuleError, Trace
 from classical.machine.declaration import MAX_NAMES, Declaration
 from classical.machine.running import apply_edit, look, run_operation, step_budget
 from classical.machine.window import HALT, KEEP, Edit, Window
-from classical.runtime.keys import Keys
+from classical.memory.keys import Keys
 from neuralds.discovery.options import Options
 
 MAX_STATES = 300  # of one call. A long path has exponentially many ways

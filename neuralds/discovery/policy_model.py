@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from neuralds.checkpoint import Checkpoint
 from neuralds.discovery.options import Options, Picks
-from neuralds.stepwise.cases import extract_cases
+from neuralds.programs.cases import extract_cases
 from neuralds.stepwise.certificate import certify_checkpoint
-from neuralds.stepwise.training import fit_network
+from neuralds.stepwise.stages import fit_network
 
 
 def policy_model(

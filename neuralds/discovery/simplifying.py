@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from classical.machine.window import Edit, Window
 from neuralds.discovery.arena import Arena, Episodes, Outcome
 from neuralds.discovery.options import Options, Picks
-from neuralds.stepwise.cases import Cases, leaves
+from neuralds.programs.cases import Cases, leaves
 
 LEAF_PRICE = 3e-4  # the share of the cost that one leaf of the program is worth
 STEP_PRICE = 0.05  # in accesses. Of two ways that cost the same, the one of fewer steps is quicker

@@ -1,9 +1,9 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
-from classical.runtime.block cimport Block
-from classical.runtime.engine cimport Engine
-from classical.runtime.native cimport check_signals, integers_in
+from classical.memory.block cimport Block
+from classical.core.engine cimport Engine
+from classical.memory.native cimport check_signals, integers_in
 
 ctypedef Py_ssize_t number
 

@@ -9,17 +9,17 @@ from typing import Any
 import cython
 import numpy as np
 
+from classical.core.engine import Engine
 from classical.machine.declaration import RuleError
 from classical.machine.running import look, step_budget
 from classical.machine.window import HALT, KEEP, Sight
-from classical.runtime.block import Block
-from classical.runtime.engine import Engine
-from classical.runtime.keys import Keys
-from classical.runtime.native import Integers
+from classical.memory.block import Block
+from classical.memory.keys import Keys
+from classical.memory.native import Integers
 from neuralds.discovery.tables import TRUE_PLACE, Tables
 
 if not cython.compiled:
-    from classical.runtime.native import check_signals, integers_in
+    from classical.memory.native import check_signals, integers_in
 
 # The underscored names are C numbers.
 _HALT, _KEEP, _TRUE = HALT, KEEP, TRUE_PLACE

@@ -3,11 +3,11 @@
 import numpy as np
 import torch
 
+from classical.core.engine import Engine
+from classical.ids.elements import Indices
 from classical.machine.window import Step
-from classical.runtime.elements import Indices
-from classical.runtime.engine import Engine
-from classical.runtime.journal import Changes
-from classical.runtime.priorities import Priorities
+from classical.memory.priorities import Priorities
+from classical.trace.journal import Changes
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
 from neuralds.numerics import one_thread

@@ -7,13 +7,15 @@ checkpoint gets one only by the hash of its declaration and trees, never by its 
 from functools import cache
 from importlib import import_module
 
-from classical.runtime.program_engine import ProgramEngine
-from neuralds.programs.digests import MODULES
+from neuralds.programs.engine import ProgramEngine
+from neuralds.programs.printed.digests import MODULES
 
 
 @cache
 def compiled_engine(digest: str) -> type[ProgramEngine] | None:
     if digest not in MODULES:
         return None
-    engine: type[ProgramEngine] = import_module(f"{__name__}.{MODULES[digest]}").PrintedEngine
+    engine: type[ProgramEngine] = import_module(
+        f"{__name__}.printed.{MODULES[digest]}"
+    ).PrintedEngine
     return engine

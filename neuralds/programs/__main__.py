@@ -26,9 +26,9 @@ class PrintedEngine(ProgramEngine):
 """
 _TYPES = """from libc.stdint cimport uint32_t
 
-{imports}from classical.runtime.keys cimport Keys
-from classical.runtime.native cimport fetch_ahead
-from classical.runtime.program_engine cimport ProgramEngine
+{imports}from classical.memory.keys cimport Keys
+from classical.memory.native cimport fetch_ahead
+from neuralds.programs.engine cimport ProgramEngine
 
 ctypedef Py_ssize_t number
 
@@ -47,10 +47,10 @@ _ACT_TYPES = (
 )
 _ENGINE_IMPORTS = """import cython
 
-{imports}from classical.runtime.program_engine import ProgramEngine
+{imports}from neuralds.programs.engine import ProgramEngine
 
 if not cython.compiled:
-    from classical.runtime.native import fetch_ahead
+    from classical.memory.native import fetch_ahead
 """
 
 
@@ -67,7 +67,7 @@ def printed_files() -> dict[str, str]:
             )
             files[f"{module}.pxd"] = _TYPES.format(
                 constants="".join(f"cdef const number {x}\n" for x in program.printer.constants),
-                imports="from classical.runtime.actions cimport Actions\n" * acts,
+                imports="from classical.core.actions cimport Actions\n" * acts,
                 act=_ACT_TYPES * acts,
                 storage="Actions actions, " * acts
                 + "uint32_t* heap, Keys keys, uint32_t* paused, number fuel",
@@ -80,4 +80,4 @@ def printed_files() -> dict[str, str]:
 
 if __name__ == "__main__":
     for name, text in printed_files().items():
-        Path(__file__).with_name(name).write_text(text, encoding="utf-8")
+        (Path(__file__).with_name("printed") / name).write_text(text, encoding="utf-8")

@@ -7,11 +7,11 @@ from classical.machine.listing import Allowed, Table, has_choices
 from classical.machine.window import Sight, Window
 from neuralds.checkpoint import Certificate, Checkpoint, digest
 from neuralds.errors import VerificationError
-from neuralds.stepwise.extraction import extract
+from neuralds.programs.extraction import extract
+from neuralds.programs.program import Program
+from neuralds.programs.trees import Line
 from neuralds.stepwise.fitting import margins
 from neuralds.stepwise.network import INFERENCE_BATCH, StepwisePGN
-from neuralds.stepwise.program import Program
-from neuralds.stepwise.trees import Line
 from neuralds.stepwise.whole_operations import check_whole_operations
 
 # Rounding in float32 moves a logit by about 1e-5.

@@ -2,13 +2,13 @@
 
 from functools import cache, lru_cache
 
-from classical.machine.engine import MachineEngine
+from classical.core.machine_engine import MachineEngine
 from classical.machine.running import Policy
 from classical.machine.window import Edit, Window
-from classical.runtime.keys import Keys
+from classical.memory.keys import Keys
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
-from neuralds.stepwise.program import Program
+from neuralds.programs.program import Program
 
 
 @lru_cache(maxsize=16)

@@ -6,11 +6,11 @@ from functools import lru_cache
 from random import Random
 
 from classical import Rule, RuleError, Stepped, Trace
-from classical.machine.engine import RuleEngine
+from classical.core.declared_calls import DeclaredCalls
+from classical.core.machine_engine import RuleEngine
 from classical.machine.listing import Table, listed_only
 from classical.machine.running import Policy
 from classical.machine.window import NIL, Edit, Sight, Step, Window
-from classical.runtime.declared_calls import DeclaredCalls
 from classical.trace import Operation
 
 TRACE_SIZE = 20

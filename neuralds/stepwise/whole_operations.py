@@ -9,20 +9,20 @@ from random import Random
 
 import numpy as np
 
+from classical.core.engine import Engine
+from classical.core.machine_engine import MachineEngine
 from classical.machine.declaration import Declaration, RuleError
-from classical.machine.engine import MachineEngine
 from classical.machine.listing import Table
 from classical.machine.running import Policy
 from classical.machine.window import Edit, Window
-from classical.runtime.column import Number
-from classical.runtime.engine import Engine
-from classical.runtime.keys import INDEX_ORDERS, Keys
-from classical.runtime.native import words_in
-from classical.runtime.priorities import Priorities
-from classical.runtime.program_engine import PAUSED, ProgramEngine
-from classical.runtime.values import Values
+from classical.memory.column import Number
+from classical.memory.keys import INDEX_ORDERS, Keys
+from classical.memory.native import words_in
+from classical.memory.priorities import Priorities
+from classical.memory.values import Values
 from neuralds.errors import VerificationError
-from neuralds.stepwise.program import CallLog, Program
+from neuralds.programs.engine import PAUSED, ProgramEngine
+from neuralds.programs.program import CallLog, Program
 
 SIZES = (2, 5, 9, 24)
 OPERATIONS_PER_NODE = 5

@@ -10,12 +10,12 @@ from torch import Tensor, nn
 from classical.machine.declaration import Declaration
 from classical.machine.listing import Table
 from neuralds.errors import VerificationError
+from neuralds.programs.extraction import extract
+from neuralds.programs.program import Program
 from neuralds.settings import Settings
 from neuralds.stepwise.certificate import tabulate
-from neuralds.stepwise.extraction import extract
 from neuralds.stepwise.network import Network, Sizes, StepwisePGN
-from neuralds.stepwise.program import Program
-from neuralds.stepwise.training import fit_network
+from neuralds.stepwise.stages import fit_network
 
 # Of the declaration, the traced windows, all windows, a seed, the settings and the device
 Learner = Callable[[Declaration, Table, Table, int, Settings, torch.device], Table]

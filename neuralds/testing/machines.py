@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 from classical import DSU, DisjointSets, DynamicForest, LinkCutTree
-from classical.summaries.folds import Combine
+from classical.link_cut.folds import Combine
 from neuralds import NeuralLinkCutTree
 from neuralds.testing.comparison import Comparison
 

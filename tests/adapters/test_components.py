@@ -24,7 +24,7 @@ from classical import (
     connected_components,
     single_linkage,
 )
-from classical.runtime.arrays import unwrapped
+from classical.ids.arrays import unwrapped
 from neuralds import NeuralDSU, NeuralLinkCutTree
 
 ANY_IDS = {

@@ -6,7 +6,7 @@ import pytest
 
 from classical import Trace
 from classical.atomic import replacing
-from classical.trace.recording import record
+from classical.rules.recording import record
 
 
 def write(path, content=b"new"):

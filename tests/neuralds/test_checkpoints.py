@@ -9,7 +9,7 @@ from safetensors import safe_open
 
 import neuralds
 from classical import DSU, kruskal
-from classical.trace.workloads import pairs
+from classical.machine.workloads import pairs
 from neuralds import NeuralDSU, NeuralLinkCutTree, NeuralStructure
 from neuralds.checkpoint import SHIPPED, Checkpoint
 

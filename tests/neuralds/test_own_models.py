@@ -14,7 +14,7 @@ from torch_geometric.nn import GraphConv, RGCNConv
 from adapters import show
 from benchmarks.foreign import Compression
 from classical import Recorder
-from classical.trace.recording import record
+from classical.rules.recording import record
 from neuralds import NeuralDSU, NeuralStructure, evaluate, explain, mistakes, train, verify
 from neuralds.checkpoint import Checkpoint
 from neuralds.datasets import operation_graphs, window_graphs

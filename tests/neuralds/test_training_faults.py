@@ -10,12 +10,12 @@ import torch
 import neuralds
 from classical import DSU, Rule, RuleError, Stepped, Trace
 from classical.rules import RULES
-from classical.trace.recording import record
+from classical.rules.recording import record
 from neuralds import NeuralDSU, VerificationError, evaluate, mistakes, train, verify
 from neuralds.checkpoint import Checkpoint
-from neuralds.paper import training as paper_training
+from neuralds.paper import recipe as paper_training
 from neuralds.paper.run_state import RunState
-from tests.classical.machine.test_actions import by_size
+from tests.classical.core.test_user_actions import by_size
 
 
 def test_certified_weights_cannot_be_changed_in_place():

@@ -5,7 +5,7 @@ import hashlib
 import pytest
 
 from classical import DSU
-from classical.trace.workloads import pairs
+from classical.machine.workloads import pairs
 from neuralds import NeuralDSU
 
 DIGESTS = {

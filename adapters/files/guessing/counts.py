@@ -12,7 +12,7 @@ from adapters.files.guessing.numbers import is_count, is_number
 from adapters.files.rows import Rows, shown
 from adapters.files.source import Source
 from classical import EdgeList
-from classical.runtime.elements import Indices
+from classical.ids.elements import Indices
 
 _SAMPLE = 40
 

@@ -6,7 +6,7 @@ from adapters.files.guessing.names import plain_name
 from adapters.files.guessing.numbers import is_count, is_number
 from adapters.files.guessing.square import Square, are_labels, is_numbering, is_zero_or_unset
 from adapters.files.rows import Column, Mask, as_texts, shown
-from classical.runtime.elements import Indices
+from classical.ids.elements import Indices
 
 _ENTRIES_OR_LABELS = "the first row may be entries or labels; pass --no-header or --header"
 

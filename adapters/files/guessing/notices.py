@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from adapters.files.guessing.numbers import NO_VALUE
 from adapters.files.rows import Column, Texts, shown
 from adapters.files.source import Source
-from classical.runtime.elements import Indices
+from classical.ids.elements import Indices
 
 _PADDED_INTEGER = r"^(-?)0*(\d+)(\.0| \D{1,3})?$"  # as in 007, 7.0 and 7 km
 _RESPELLED_NUMBER = r"[-+]?\d[\d.,]*([eE][-+]\d+|\.\d+[eE]\d+)|\d{1,3}(,\d{3})+"

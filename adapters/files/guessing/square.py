@@ -7,7 +7,7 @@ from adapters.files.guessing.header import MAX_TITLES
 from adapters.files.guessing.numbers import is_count, is_number, is_text, is_unset
 from adapters.files.rows import Rows
 from adapters.files.source import Source
-from classical.runtime.elements import Indices
+from classical.ids.elements import Indices
 
 _Grid = list[list[str]]
 

@@ -6,9 +6,9 @@ from statistics import mean
 
 from matplotlib.figure import Figure
 
-from neuralds.paper import published
-from neuralds.paper.reproduction import Result
-from neuralds.paper.tables import LABELS, TASKS, rows_of, values
+from neuralds.paper.reproduction import published
+from neuralds.paper.reproduction.runs import Result
+from neuralds.paper.reproduction.tables import LABELS, TASKS, rows_of, values
 
 # Okabe and Ito's colours, which stay apart under colour blindness, and a line format.
 _STYLES = {

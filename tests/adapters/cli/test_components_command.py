@@ -4,8 +4,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from adapters.cli import components
-from classical.spanning.clustering import component_numbers
+from adapters.cli.graphs import components
+from classical.graphs.clustering import component_numbers
 
 PAIRS = "from,to,kind,p,q\n=a,b,same,1,2\nc,d,like,3,4\nb,e,same,5,6\nf,f,same,7,8\n"
 LABELS = {"=a": 0, "b": 0, "e": 0, "c": 1, "d": 1, "f": 2}

@@ -10,8 +10,8 @@ import typer
 from typer.testing import CliRunner
 
 from adapters import read_graph
-from adapters.cli.mst import mst
-from adapters.cli.mst_report import compare, report_text
+from adapters.cli.graphs.mst import mst
+from adapters.cli.graphs.mst_report import compare, report_text
 from adapters.files import writing
 from classical import EdgeList
 

@@ -11,7 +11,7 @@ from adapters import show
 from adapters.pictures.replay import replay
 from classical import DSU, Stepped
 from classical.rules import STUDY_RULES
-from classical.trace.recording import record
+from classical.rules.recording import record
 from neuralds import mistakes, train
 from tests.classical.drawing.test_drawing import read_back
 

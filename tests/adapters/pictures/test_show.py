@@ -9,8 +9,8 @@ import pytest
 from matplotlib.image import imread
 
 from adapters.pictures.replay import NO_ANSWER, STUCK_STEPS, replay
+from classical.core.structure import core_of
 from classical.machine.declaration import Declaration, Phase, Signature
-from classical.runtime.structure import core_of
 from neuralds import NeuralDSU, NeuralLinkCutTree
 from neuralds.checkpoint import SHIPPED, Checkpoint
 from neuralds.paper.model import PGN

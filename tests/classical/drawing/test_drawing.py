@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classical import DSU, LinkCutTree
+from classical.core.structure import core_of
 from classical.drawing.forest import MAX_DRAWN, draw_forest
 from classical.drawing.layout import place
 from classical.drawing.shapes import Box
-from classical.runtime.structure import core_of
 from neuralds import NeuralDSU, NeuralLinkCutTree
 
 

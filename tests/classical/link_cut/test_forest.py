@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from classical import DynamicForest, LinkCutTree
-from classical.runtime.column import FLOATS, INTEGERS, OBJECTS
-from classical.runtime.structure import core_of
+from classical.core.structure import core_of
+from classical.memory.column import FLOATS, INTEGERS, OBJECTS
 from neuralds import NeuralLinkCutTree
 from tests.naive import NaiveForest, outcome
 

@@ -7,8 +7,8 @@ import pytest
 from classical import Rule, RuleError, Stepped, fits_forest
 from classical.machine.listing import list_windows
 from neuralds import train
-from neuralds.stepwise.extraction import extract
-from neuralds.stepwise.program import Program
+from neuralds.programs.extraction import extract
+from neuralds.programs.program import Program
 
 
 def chain(step, sees="a.next b", compares="", **options):

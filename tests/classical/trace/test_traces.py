@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from classical import DSU, LinkCutTree, Trace
-from classical.trace.recording import record
-from classical.trace.workloads import WORKLOADS, pairs
+from classical.machine.workloads import WORKLOADS, pairs
+from classical.rules.recording import record
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 

@@ -8,19 +8,19 @@ import pytest
 
 from benchmarks.discovered import MAKERS, arena_and_policy, batches, costs
 from classical import DSU, Rule, RuleError, Stepped
-from classical.machine.engine import MachineEngine
+from classical.core.declared_calls import DeclaredCalls
+from classical.core.machine_engine import MachineEngine
+from classical.core.structure import core_of
+from classical.memory.keys import INDEX_ORDERS
 from classical.rules import RULES
-from classical.runtime.declared_calls import DeclaredCalls
-from classical.runtime.keys import INDEX_ORDERS
-from classical.runtime.structure import core_of
 from neuralds.checkpoint import Checkpoint
 from neuralds.discovery.arena import Arena, Calls, Script
-from neuralds.discovery.known import known_costs
 from neuralds.discovery.options import Options
-from neuralds.discovery.set_problem import GROWTH_LIMIT, ordered_costs
-from neuralds.discovery.set_workloads import CONNECTED, FIND, UNION, WORKLOADS, calls
 from neuralds.discovery.table_engine import TableEngine
 from neuralds.discovery.tables import Tables
+from neuralds.discovery.union_find.known import known_costs
+from neuralds.discovery.union_find.problem import GROWTH_LIMIT, ordered_costs
+from neuralds.discovery.union_find.workloads import CONNECTED, FIND, UNION, WORKLOADS, calls
 from neuralds.stepwise.engines import program_of
 
 

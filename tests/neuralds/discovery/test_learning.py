@@ -11,19 +11,19 @@ from benchmarks import foreign
 from benchmarks.discovered import arena_and_policy
 from benchmarks.learning import table_search
 from classical import DSU, Recorder, Rule, RuleError, Trace
+from classical.machine.workloads import pairs
+from classical.memory.keys import Keys
 from classical.rules import RULES
-from classical.runtime.keys import Keys
-from classical.trace.recording import record
-from classical.trace.workloads import pairs
+from classical.rules.recording import record
 from neuralds import NeuralDSU, NeuralStructure, discover, explain, train, verify
 from neuralds.discovery.paths import leaves_same_pointers, traced_calls
 from neuralds.discovery.scorer import Features, Scorer
 from neuralds.discovery.search import learn_from_cost
-from neuralds.discovery.set_problem import SetWorkload
 from neuralds.discovery.simplifying import groups_of, simplify
-from neuralds.stepwise.cases import extract_cases
+from neuralds.discovery.union_find.problem import SetWorkload
+from neuralds.programs.cases import extract_cases
+from neuralds.programs.program import Program
 from neuralds.stepwise.engines import program_of
-from neuralds.stepwise.program import Program
 
 
 @pytest.fixture(scope="module")

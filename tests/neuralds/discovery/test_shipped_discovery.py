@@ -14,13 +14,13 @@ from hypothesis.stateful import run_state_machine_as_test
 from adapters import read_graph
 from benchmarks.discovered import costs
 from classical import DSU, boruvka, kruskal
-from classical.rules.dsu_spec import Safety, specification
-from classical.runtime.structure import core_of
-from classical.trace.workloads import pairs
+from classical.core.structure import core_of
+from classical.dsu.specification import Safety, specification
+from classical.machine.workloads import pairs
 from neuralds import NeuralDSU, NeuralStructure, VerificationError, explain, verify
 from neuralds.checkpoint import Checkpoint
-from neuralds.discovery.known import counted
-from neuralds.discovery.set_workloads import WORKLOADS
+from neuralds.discovery.union_find.known import counted
+from neuralds.discovery.union_find.workloads import WORKLOADS
 from neuralds.evaluation import evaluate
 from neuralds.testing import disjoint_sets_machine
 
@@ -85,7 +85,7 @@ def test_it_has_the_sets_of_the_classical_one_and_names_each_by_its_first_member
     assert (ds.pointers() != twin.pointers()).any()
     _, firsts, sets = np.unique(twin.find_many(range(n)), return_index=True, return_inverse=True)
     assert (ds.find_many(range(n)) == firsts[sets]).all()
-    assert type(core_of(ds).engine).__module__ == "neuralds.programs.dsu_discovered"
+    assert type(core_of(ds).engine).__module__ == "neuralds.programs.printed.dsu_discovered"
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -8,10 +8,10 @@ from typer.testing import CliRunner
 
 from adapters.cli.reproduce import reproduce
 from benchmarks.processors import table
-from neuralds.paper import reproduction
-from neuralds.paper.reproduction import Protocol, Run, complete, finished
+from neuralds.paper.reproduction import runs as reproduction
+from neuralds.paper.reproduction.runs import Protocol, Run, complete, finished
+from neuralds.paper.reproduction.tables import report
 from neuralds.paper.sequences import TraceDataset
-from neuralds.paper.tables import report
 
 TINY = Protocol(epochs=1, sizes=(20,), large=24, sequences=3, kruskal_sizes=(20,), kruskal_graphs=2)
 

@@ -10,9 +10,9 @@ import torch
 from classical import kruskal
 from neuralds import NeuralDSU, NeuralLinkCutTree
 from neuralds.checkpoint import Checkpoint
-from neuralds.paper.chain import replay_chain
-from neuralds.paper.kruskal_graphs import kruskal_sequences
 from neuralds.paper.model import PGN
+from neuralds.paper.reproduction.chain import replay_chain
+from neuralds.paper.reproduction.kruskal_graphs import kruskal_sequences
 from neuralds.paper.scoring import score
 from neuralds.paper.sequences import random_sequences
 

@@ -7,19 +7,19 @@ import pytest
 
 from classical import DSU, LinkCutTree
 from classical.machine.listing import list_windows
+from classical.machine.workloads import pairs
+from classical.memory.priorities import Priorities
 from classical.rules import RULES
-from classical.runtime.priorities import Priorities
-from classical.trace.workloads import pairs
 from neuralds import ModelError, NeuralDSU, NeuralLinkCutTree, VerificationError, explain, verify
 from neuralds.checkpoint import Checkpoint, digest
 from neuralds.evaluation import evaluate
-from neuralds.stepwise import instructions
+from neuralds.programs import instructions
+from neuralds.programs.extraction import extract
+from neuralds.programs.program import Program
+from neuralds.programs.source import Printer
+from neuralds.programs.trees import Kind
 from neuralds.stepwise.certificate import REQUIRED_MARGIN, tabulate
-from neuralds.stepwise.extraction import extract
 from neuralds.stepwise.network import StepwisePGN
-from neuralds.stepwise.program import Program
-from neuralds.stepwise.source import Printer
-from neuralds.stepwise.trees import Kind
 
 
 def with_weights(name, change):
@@ -128,7 +128,7 @@ def test_a_broken_printer_is_caught(monkeypatch, name, right, wrong):
 
 
 def test_a_broken_engine_is_caught(monkeypatch):
-    monkeypatch.setattr("neuralds.stepwise.program.compiled_engine", lambda digest: None)
+    monkeypatch.setattr("neuralds.programs.program.compiled_engine", lambda digest: None)
     verify("lct")
     monkeypatch.setattr(instructions, "_in_turn", list)  # moves that overwrite what others read
     with pytest.raises(VerificationError, match=r"program's engine .*unlike the network"):

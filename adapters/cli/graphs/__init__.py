@@ -1,0 +1,1 @@
+"""The verbs that run on a graph file."""

@@ -1,0 +1,99 @@
+"""`neuralds components`: a graph file's components, on the classical and the learned structure."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal, cast
+
+import numpy as np
+import typer
+
+from adapters.cli.graphs import options
+from adapters.cli.graphs.options import Structure, check_not_input, load_learned
+from adapters.cli.graphs.side_by_side import CLASSICAL, Figures, as_text, combined, described
+from adapters.cli.options import Engine
+from classical import EdgeList
+from classical.graphs.clustering import component_numbers
+from classical.ids.elements import Indices
+
+_FIGURES = ("components", "largest", "singletons")
+
+
+def components(
+    file: options.GraphFile,
+    structure: options.Structures = Structure.both,
+    model: options.Model = "dsu",
+    engine: Engine = "auto",
+    output: Annotated[
+        Path | None,
+        typer.Option(help="Write each node's component to a .csv, .tsv or .parquet file."),
+    ] = None,
+    as_json: options.AsJson = False,
+    endpoints: options.Endpoints = None,
+    header: options.Header = None,
+    matrix: options.Matrix = False,
+    adjacency: options.Adjacency = False,
+    decimal: options.DecimalMark = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Find a graph's connected components. Weights and directions are ignored.
+
+    Exits with 1 if the learned structure's components differ from the classical one's.
+    """
+    from adapters.files.reading import read_graph
+    from adapters.files.writing import LABEL_SUFFIXES, check_output, write_labels
+
+    if output is not None:
+        check_output(output, LABEL_SUFFIXES)
+        check_not_input(file, "--output", output)
+    learned = load_learned(structure, model, engine)
+    graph = read_graph(
+        file,
+        unweighted=True,
+        endpoints=endpoints,
+        header=header,
+        decimal=cast(Literal[".", ","] | None, decimal),
+        encoding=encoding,
+        matrix=matrix,
+        adjacency=adjacency,
+    )
+    unnamed = EdgeList(graph.u, graph.v, graph.w, graph.n)
+    sides, wrong, verdict = {}, False, ""
+    # An uncertified model is checked even when the classical structure is not asked for.
+    if structure is not Structure.neural or (learned is not None and not learned.certified):
+        labels = exact = component_numbers(unnamed, None)
+        if structure is not Structure.neural:
+            sides["classical"] = {**CLASSICAL, **_figures(exact)}
+    if learned is not None:
+        labels = component_numbers(unnamed, learned)
+        sides["neural"] = {**described(learned), **_figures(labels)}
+        if structure is Structure.both or not learned.certified:
+            wrong = not np.array_equal(labels, exact)
+            verdict = (
+                "The learned structure DISAGREES with the classical one."
+                if wrong
+                else "The learned and the classical structure agree, node for node."
+            )
+
+    if output is not None and wrong and structure is Structure.both:
+        typer.echo(f"{output} is not written, because the two results differ", err=True)
+    elif output is not None:
+        write_labels(output, graph.nodes or range(graph.n), labels)
+    report = {
+        "file": "standard input" if file == "-" else file,
+        "nodes": graph.n,
+        "input_edges": len(graph),
+        **combined(sides, _FIGURES, wrong),
+    }
+    text = as_text(report, "connected components", _FIGURES, verdict)
+    typer.echo(json.dumps(report, indent=2) if as_json else text)
+    if wrong:
+        raise typer.Exit(1)
+
+
+def _figures(labels: Indices) -> Figures:
+    sizes = np.bincount(labels)
+    return {
+        "components": len(sizes),
+        "largest": int(sizes.max(initial=0)),
+        "singletons": int(np.count_nonzero(sizes == 1)),
+    }

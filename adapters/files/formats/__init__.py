@@ -1,0 +1,1 @@
+"""The formats that are not tables of text, one module each."""

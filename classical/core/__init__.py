@@ -1,0 +1,1 @@
+"""What every structure runs on: its engine, its guard and the calls that all share."""

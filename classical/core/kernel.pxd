@@ -1,0 +1,4 @@
+from classical.core.engine cimport Engine
+
+cdef class Kernel(Engine):
+    pass

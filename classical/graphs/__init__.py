@@ -1,0 +1,1 @@
+"""Spanning forests and components, on any structure that meets the protocols."""

@@ -1,0 +1,1 @@
+"""Users' ids, and the numbers that stand for them."""

@@ -1,1 +1,0 @@
-"""The hand-written inner loops. They check nothing."""

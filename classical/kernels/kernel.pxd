@@ -1,4 +1,0 @@
-from classical.runtime.engine cimport Engine
-
-cdef class Kernel(Engine):
-    pass

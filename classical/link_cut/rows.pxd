@@ -1,0 +1,40 @@
+cimport cython
+
+from classical.memory.column cimport Column
+
+ctypedef Py_ssize_t number
+
+cdef const int _INTEGERS, _FLOATS
+
+# The places are plain ints, so that a C compiler knows that no write to a cell changes them.
+@cython.final
+cdef class Rows:
+    cdef readonly Column cells
+    cdef readonly int parts, kind, width, pending
+    cdef int _count, _sum, _highest, _lowest, _size, _total
+    cdef public object infinite
+
+    cdef int _place(self, int part, int cells) except -1
+    @cython.locals(at=number, first=number, second=number, part=number, hanging=number)
+    cpdef int refresh(self, number x, number left, number right) except -1
+    @cython.locals(pending=number)
+    cpdef int hand_down(self, number x, number left, number right) except -1
+    @cython.locals(at=number, on=number, part=number)
+    cpdef int hang(self, number x, number holder, number sign) except -1
+    cpdef int add_along(self, number x, number hanging, number right) except -1
+    cpdef int add_up(self, number x, number hanging, number right) except -1
+    cpdef number extreme(self, bint highest, number x, number hanging, number right) except -1
+    cpdef number count(self, number x) except? -1
+    @cython.locals(at=number, size=number)
+    cpdef number size(self, number x, bint whole) except? -1
+    cpdef int add_up_below(self, number x) except -1
+    @cython.locals(at=number)
+    cdef int _add_below(self, number x, number amount) except -1
+    @cython.locals(part=number, best=number, side=int, child=number, cell=number, node=number, wins=number)
+    cdef inline number _pick(self, number into, bint highest, number x, number left, number right) except -1
+    cdef inline bint _below(self, number cell, number node, number other_cell, number other_node) except -1
+    cdef bint _object_below(self, number cell, number node, number other_cell, number other_node) except -1
+    cdef int _add_objects(self, number into, number first, number second) except -1
+    cdef inline int _add(self, number into, number first, number second) except -1
+    cdef inline int _add_times(self, number into, number amount, number times) except -1
+    cdef inline int _clear(self, number cell) except -1

@@ -1,0 +1,1 @@
+"""Flat storage for pointers, keys and numbers."""

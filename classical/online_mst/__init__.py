@@ -1,0 +1,1 @@
+"""The minimum spanning forest of a stream of edges."""

@@ -1,1 +1,0 @@
-"""What every structure runs on: its elements, its storage and its engine."""

@@ -1,7 +1,0 @@
-from classical.runtime.core cimport Core
-
-cdef class Structure:
-    cdef readonly Core _core
-
-cdef class PointerStructure(Structure):
-    pass

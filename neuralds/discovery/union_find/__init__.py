@@ -1,0 +1,1 @@
+"""What discovery knows about union-finds."""

@@ -1,0 +1,153 @@
+"""The engine for every program that has no compiled form of its own.
+
+It runs instructions that were translated from the program's trees, and trusts them. Operands
+are numbered variables, which hold nodes and bits: nil, True, the registers, and then others.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from classical.memory.block import Block
+from classical.memory.keys import Keys
+from neuralds.programs.engine import PAUSED, ProgramEngine, Stepwise
+
+# The kinds of instruction. The underscored names are C constants. Some do the work of
+# several others, since choosing an instruction costs more than carrying it out.
+_LOAD = 0  # c becomes field b of a
+_LOAD_CHAIN = 1  # the same, and then e becomes field d of c
+_LOAD_ROW = 2  # c, e and g become the fields b, d and f of a
+_STORE = 3  # field b of a becomes c
+_STORE_TWO = 4  # the same, and then field e of d becomes f
+_MOVE = 5  # a becomes b, and then c becomes d
+_TOGGLE = 6  # field b of a is inverted
+_SAME = 7  # go to instruction c, unless a is b
+_BELOW = 8  # go to instruction c, unless neither is nil and a's key is below b's
+_JUMP = 9  # a becomes b; go to instruction c, having ended d steps
+_HALT = 10  # with the answer a
+_COUNT_READ = 11  # of field b of a
+_COUNT_WRITE = 12  # of c to field b of a
+_CALL = 13  # action d, on a, b and c
+(
+    LOAD, LOAD_CHAIN, LOAD_ROW, STORE, STORE_TWO, MOVE, TOGGLE,
+    SAME, BELOW, JUMP, HALT, COUNT_READ, COUNT_WRITE, CALL,
+) = (
+    _LOAD, _LOAD_CHAIN, _LOAD_ROW, _STORE, _STORE_TWO, _MOVE, _TOGGLE,
+    _SAME, _BELOW, _JUMP, _HALT, _COUNT_READ, _COUNT_WRITE, _CALL,
+)  # fmt: skip
+
+_FIRST_REGISTER = 2
+NIL_VARIABLE, TRUE_VARIABLE, FIRST_REGISTER = 0, 1, _FIRST_REGISTER
+_PAUSED = PAUSED
+_SIZE = 8  # words an instruction
+
+
+class Instruction(NamedTuple):
+    kind: int
+    a: int = 0
+    b: int = 0
+    c: int = 0
+    d: int = 0
+    e: int = 0
+    f: int = 0
+    g: int = 0
+
+
+def assemble(instructions: Sequence[Instruction]) -> Block:
+    """The instructions as words. The kth is a jump to the start of the operation of code k."""
+    code = Block(4 * _SIZE, len(instructions))
+    np.frombuffer(code.memory, dtype=np.uint32).reshape(-1, _SIZE)[:] = instructions
+    return code
+
+
+class Interpreter(ProgramEngine):
+    """It always counts `steps`. Counting instructions add up `reads` and `writes` too.
+
+    A cell that an operation reads several times counts once, and a write that changes nothing
+    does not count. Nor does anything about nil.
+    """
+
+    def __init__(self, program: Stepwise, keys: Keys | None, code: Block) -> None:
+        ProgramEngine.__init__(self, program, keys)
+        self._code = code
+        self._registers = len(program.declaration.registers)
+        self._read_in: Any = None  # for each cell, the operation that last read it
+        self._at = self._operations = self.steps = self.reads = self.writes = 0
+        self.paused.words[TRUE_VARIABLE] = 1
+
+    def run(self, code: int, first: int, second: int) -> int:
+        variables = self.paused.words
+        variables[_FIRST_REGISTER] = first
+        variables[_FIRST_REGISTER + 1] = second
+        for register in range(2, self._registers):
+            variables[_FIRST_REGISTER + register] = 0
+        self._operations += 1
+        answer = self._interpret(self._code.words[_SIZE * code + 3], self.fuel)
+        return self.finish() if answer == _PAUSED else answer
+
+    def resume(self, fuel: int) -> int:
+        return self._interpret(self._at, fuel)
+
+    def _interpret(self, start: int, fuel: int) -> int:
+        code, variables = self._code.words, self.paused.words
+        heap, width = self.heap.words, self.heap.width
+        following, left = start, fuel
+        while True:
+            at = _SIZE * following
+            following += 1
+            kind, a, b, c = code[at], code[at + 1], code[at + 2], code[at + 3]
+            if kind == _SAME:
+                if variables[a] != variables[b]:
+                    following = c
+            elif kind == _LOAD:
+                variables[c] = heap[width * variables[a] + b]
+            elif kind == _LOAD_CHAIN:
+                node = heap[width * variables[a] + b]
+                variables[c], variables[code[at + 5]] = node, heap[width * node + code[at + 4]]
+            elif kind == _LOAD_ROW:
+                row = width * variables[a]
+                variables[c] = heap[row + b]
+                variables[code[at + 5]] = heap[row + code[at + 4]]
+                variables[code[at + 7]] = heap[row + code[at + 6]]
+            elif kind == _STORE:
+                heap[width * variables[a] + b] = variables[c]
+            elif kind == _STORE_TWO:
+                heap[width * variables[a] + b] = variables[c]
+                heap[width * variables[code[at + 4]] + code[at + 5]] = variables[code[at + 6]]
+            elif kind == _JUMP:
+                variables[a] = variables[b]
+                following = c
+                left -= code[at + 4]
+                if left <= 0:
+                    self.steps += fuel - left
+                    self._at = following
+                    return _PAUSED
+            elif kind == _MOVE:
+                variables[a] = variables[b]
+                variables[c] = variables[code[at + 4]]
+            elif kind == _TOGGLE:
+                heap[width * variables[a] + b] ^= 1
+            elif kind == _HALT:
+                self.steps += fuel - left + 1
+                return variables[a]
+            elif kind == _BELOW:
+                a, b = variables[a], variables[b]
+                if not (a and b and self.keys.below(a, b)):
+                    following = c
+            elif kind == _CALL:
+                if self.actions.wanted >> code[at + 4] & 1:
+                    self.actions.call(code[at + 4], variables[a], variables[b], variables[c])
+            else:
+                self._count(kind, variables[a], b, variables[c])
+
+    def _count(self, kind: int, node: int, field: int, word: int) -> None:
+        cell = self.heap.width * node + field
+        if node and kind == _COUNT_WRITE:
+            self.writes += self.heap.words[cell] != word
+        elif node:
+            if self._read_in is None:
+                self._read_in = Block(8 * self.heap.width)
+            self._read_in.reserve(self.heap.rows)
+            self.reads += self._read_in.integers[cell] != self._operations
+            self._read_in.integers[cell] = self._operations

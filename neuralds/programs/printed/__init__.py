@@ -1,0 +1,1 @@
+"""The shipped models' programs. `python -m neuralds.programs` prints them."""

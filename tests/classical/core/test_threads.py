@@ -1,0 +1,73 @@
+"""Two threads on one structure: each call happens whole."""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from random import Random
+
+import pytest
+
+from classical import RollbackDSU
+from classical.core.core import COMPILED
+from tests.classical.core.test_interrupts import Named, check_forest
+
+
+def together(*jobs):
+    before = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(len(jobs)) as pool:
+            return [future.result() for future in [pool.submit(job) for job in jobs]]
+    finally:
+        sys.setswitchinterval(before)
+
+
+def calls_for(structure, traced=False):
+    in_python = traced or not COMPILED or getattr(structure, "engine", "") == "network"
+    return 300 if in_python else 30_000
+
+
+@pytest.mark.parametrize("traced", [False, True])
+def test_both_toggle(make_forest, traced):
+    forest = make_forest(30)
+
+    def toggle(seed):
+        random = Random(seed)
+        pairs = [random.sample(range(30), 2) for _ in range(calls_for(forest, traced))]
+        cuts = [forest.toggle(*pair) for pair in pairs]
+        return cuts + forest.toggle_many(*zip(*pairs, strict=True)).tolist()
+
+    with forest.trace() if traced else nullcontext():
+        first, second = together(lambda: toggle(0), lambda: toggle(1))
+    check_forest(forest)
+    assert forest.n_sets == 30 + sum(1 if cut else -1 for cut in first + second)
+
+
+@pytest.mark.parametrize("element", [int, Named])
+def test_both_add_and_unite(make, element):
+    ds = make([element(0)])
+    count = calls_for(ds)
+
+    def grow(names):
+        for name in names:
+            ds.add(element(name))
+            assert ds.union(element(name), element(0))
+
+    together(lambda: grow(range(1, count, 2)), lambda: grow(range(2, count, 2)))
+    assert (len(ds), len(set(ds)), ds.n_sets, len(ds.sets())) == (count, count, 1, 1)
+
+
+def test_one_asks_for_sizes_while_the_other_unites(make_dsu):
+    for ds in (make_dsu(1), RollbackDSU(1)):
+        count = calls_for(ds) // 3
+
+        def unite(ds=ds, count=count):
+            for x in range(1, count):
+                ds.add(x)
+                ds.union_many([0], [x]) if x % 7 == 0 and hasattr(ds, "union_many") else ds.union(
+                    0, x
+                )
+
+        sizes, _ = together(lambda ds=ds, count=count: [ds.size(0) for _ in range(count)], unite)
+        assert sizes == sorted(sizes)
+        assert (ds.size(0), ds.members(0)) == (count, set(range(count)))
