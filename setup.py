@@ -22,6 +22,16 @@ DIRECTIVES = {
     "nonecheck": True,
 }
 
+# The inner loops. Inlining as much in the other modules would only double the time to build them.
+HOT = ("kernel.py", "textbook.py", "rows.py", "summaries.py", "interpreter.py", "table_engine.py")
+
+
+def flags(path: Path) -> list[str]:
+    if sys.platform == "win32":
+        return []
+    is_hot = path.name in HOT or path.parent.name == "printed"
+    return ["-g0", "-w", *(["-O3", "-finline-limit=2000"] if is_hot else ["-O2"])]
+
 
 class BuildCore(build_ext):
     def run(self) -> None:
@@ -49,10 +59,11 @@ class BuildCore(build_ext):
 
 
 if __name__ == "__main__":
-    flags = [] if sys.platform == "win32" else ["-O3", "-finline-limit=2000", "-g0", "-w"]
     setup(
         ext_modules=[
-            Extension(".".join(path.with_suffix("").parts), [str(path)], extra_compile_args=flags)
+            Extension(
+                ".".join(path.with_suffix("").parts), [str(path)], extra_compile_args=flags(path)
+            )
             for path in SOURCES
         ],
         cmdclass={"build_ext": BuildCore},

@@ -11,7 +11,7 @@ from classical.dsu.calls import UnionFindCalls
 from classical.ids.elements import collect
 from classical.link_cut.calls import ForestCalls
 from classical.machine.workloads import pairs
-from classical.memory.priorities import Priorities
+from classical.memory.keys import Priorities
 from neuralds.checkpoint import Checkpoint
 from neuralds.stepwise.engines import program_of
 

@@ -12,7 +12,7 @@ from classical.dsu.calls import UnionFindCalls
 from classical.ids.elements import check_size, collect
 from classical.link_cut.calls import ForestCalls
 from classical.machine.workloads import pairs
-from classical.memory.priorities import Priorities
+from classical.memory.keys import Priorities
 from neuralds.checkpoint import Checkpoint, Model
 from neuralds.errors import ModelError
 from neuralds.scores import exact_share, f1, guess_from_seen

@@ -5,20 +5,20 @@ from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
+from classical.core.about import About
 from classical.core.declared_calls import DeclaredCalls
 from classical.core.engine import Engine
-from classical.core.operations import Table, table
-from classical.core.user_actions import Functions, GivenActions, declared, give_actions
-from classical.dsu import calls as set_calls
+from classical.core.operations import Table
+from classical.core.structure import SET_OPERATIONS
+from classical.core.user_actions import give_actions
 from classical.dsu.calls import UnionFindCalls
 from classical.ids.elements import ElementSource, collect
 from classical.link_cut.calls import ForestCalls
 from classical.link_cut.folds import Combine
-from classical.link_cut.operations import POINTER_ROWS
-from classical.link_cut.splay_trees import FIELDS
+from classical.link_cut.operations import FIELDS, POINTER_OPERATIONS
 from classical.link_cut.summaries import Summaries
-from classical.memory.keys import INDEX_ORDERS
-from classical.memory.priorities import Priorities
+from classical.machine.rule import Functions, GivenActions, declared
+from classical.memory.keys import INDEX_ORDERS, Priorities
 from neuralds.checkpoint import Checkpoint, Model
 from neuralds.device import check_device_name
 from neuralds.errors import ModelError
@@ -39,11 +39,11 @@ def kind_of(checkpoint: Checkpoint) -> str | None:
         return agree and all(name in operations for name in needed)
 
     if "link" in operations:
-        rows = table(POINTER_ROWS)
+        rows = dict(POINTER_OPERATIONS)
         if _has_forest_actions(checkpoint):  # which find the nodes that these answer
             del rows["path_min"], rows["path_max"]
         return "lct" if fits(rows, "cut") else None
-    return "dsu" if fits(set_calls.OPERATIONS, "union", "find") else None
+    return "dsu" if fits(SET_OPERATIONS, "union", "find") else None
 
 
 def _has_forest_actions(checkpoint: Checkpoint) -> bool:
@@ -108,12 +108,18 @@ class _Learned:
             runner = program_of(checkpoint).engine(keys)
         else:
             runner = NetworkEngine(checkpoint, keys, device)
-        runner.description, runner.model_error = f"the model {checkpoint.name}", ModelError
-        give_actions(runner, actions or (Summaries if _has_forest_actions(checkpoint) else None))
-        runner.exact = checkpoint.certified
+        if actions or (checkpoint.declaration and checkpoint.declaration.actions):
+            given = actions or (Summaries if _has_forest_actions(checkpoint) else None)
+            give_actions(runner, given, _about(checkpoint).description)
         structure = cls.__new__(cls)
         structure._checkpoint, structure._engine = checkpoint, engine
         return structure, runner
+
+
+@lru_cache(maxsize=16)
+def _about(checkpoint: Checkpoint, remedy: str = "") -> About:
+    in_steps = checkpoint.declaration is not None
+    return About(f"the model {checkpoint.name}", remedy, ModelError, checkpoint.certified, in_steps)
 
 
 def _require_kind(checkpoint: Checkpoint, kind: str, wanted: str) -> None:
@@ -160,14 +166,14 @@ class NeuralDSU(_Learned, UnionFindCalls):
             raise ValueError(f"{checkpoint.name} takes no priorities: its actions set its keys")
         ranks = None if has_actions else Priorities.checked(seed, priorities, known.count)
         structure, runner = cls._open(checkpoint, ranks, engine, device, actions)
-        UnionFindCalls.__init__(structure, known, runner)
+        UnionFindCalls.__init__(structure, known, runner, _about(checkpoint))
         return structure
 
 
 class NeuralLinkCutTree(_Learned, ForestCalls):
     """A learned dynamic forest, with those calls of `classical.LinkCutTree` that it learned.
 
-    >>> forest = NeuralLinkCutTree.load("lct", "abc")
+    >>> forest = NeuralLinkCutTree.load(elements="abc")
     >>> forest.link("a", "b"); forest.evert("a")
     >>> forest.find("b"), forest.parent("b")
     ('a', 'a')
@@ -176,7 +182,7 @@ class NeuralLinkCutTree(_Learned, ForestCalls):
     @classmethod
     def load(
         cls,
-        model: Model = "lct",
+        model: Model = "lct-full",
         elements: ElementSource = (),
         *,
         combine: Combine | None = None,
@@ -189,15 +195,14 @@ class NeuralLinkCutTree(_Learned, ForestCalls):
     ) -> Self:
         """`seed` gives the priorities of the paper's model; the others have none.
 
-        "lct-full" has every call, and takes `combine` as `LinkCutTree` does.
+        The default model has every call, and takes `combine` as `LinkCutTree` does.
         """
         checkpoint, known = Checkpoint.load(model).with_code(processor, network), collect(elements)
         _require_kind(checkpoint, "lct", "a link/cut tree")
         ranks = Priorities(seed) if checkpoint.family == "paper" else None
         structure, runner = cls._open(checkpoint, ranks, engine, device, actions)
-        if runner.actions is None:
-            runner.remedy = '; the model "lct-full" has every call'
-        ForestCalls.__init__(structure, known, runner, combine)
+        remedy = "" if runner.actions else '; the model "lct-full" has every call'
+        ForestCalls.__init__(structure, known, runner, combine, _about(checkpoint, remedy))
         return structure
 
 
@@ -220,5 +225,5 @@ class NeuralStructure(_Learned, DeclaredCalls):
         if checkpoint.declaration is None:
             raise ValueError(f"{checkpoint.name} is a model of the paper's family: it has no steps")
         structure, runner = cls._open(checkpoint, None, engine, device, actions)
-        DeclaredCalls.__init__(structure, elements, runner)
+        DeclaredCalls.__init__(structure, elements, runner, _about(checkpoint))
         return structure

@@ -2,14 +2,16 @@ import ast
 import re
 import subprocess
 import sys
+from collections import Counter
+from importlib import import_module
 from inspect import ismodule
 from pathlib import Path
-from pkgutil import resolve_name
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
 HEAVY = {"torch", "Cython", "matplotlib", "torch_geometric"}
+FOLDERS = "memory ids drawing machine trace core dsu link_cut graphs online_mst rules".split()  # noqa: SIM905
 ALGORITHMS = re.compile(
     r"classical\.((dsu|link_cut)(\.(kernel|textbook|(full_)?rule|specification|rollback|weighted))?"
     r"|(rules|graphs|online_mst)(\..*)?)"
@@ -59,6 +61,25 @@ def test_imports_go_one_way(folder, barred):
     assert not {(path, name) for path, name in imports if name.startswith(barred)}
 
 
+def test_a_folder_imports_only_those_before_it():
+    found = {path.name for path in (ROOT / "classical").iterdir() if any(path.glob("*.py"))}
+    assert found == set(FOLDERS)
+    for place, folder in enumerate(FOLDERS):
+        for path in (ROOT / "classical" / folder).glob("*.p[yx]*"):
+            used = re.findall(r"^ *(?:from|c?import) classical\b\.?(\w*)", path.read_text(), re.M)
+            assert set(used) <= {*FOLDERS[: place + 1], "atomic"}, path
+
+
+def test_no_folder_has_more_than_15_modules():
+    paths = [
+        path
+        for name in ("classical", "neuralds", "adapters")
+        for path in ROOT.glob(f"{name}/**/*.py")
+    ]
+    sizes = Counter(path.parent for path in paths if path.name != "__init__.py")
+    assert 0 < max(sizes.values()) <= 15, sizes.most_common(1)
+
+
 def algorithms_imported_by(source):
     """The hand-written structures, kernels and rules that it imports, by whichever route."""
     for node in ast.walk(ast.parse(source)):
@@ -66,7 +87,8 @@ def algorithms_imported_by(source):
             yield from (alias.name for alias in node.names if alias.name.startswith("classical"))
         elif isinstance(node, ast.ImportFrom) and node.module.startswith("classical"):
             for name in (alias.name for alias in node.names):
-                thing = resolve_name(f"{node.module}.{name}")
+                # A C function is not an attribute of its compiled module.
+                thing = getattr(import_module(node.module), name, None)
                 home = thing.__name__ if ismodule(thing) else getattr(thing, "__module__", "")
                 if ALGORITHMS.fullmatch(home) or ALGORITHMS.fullmatch(node.module):
                     yield name
@@ -119,10 +141,10 @@ def test_a_search_cannot_see_the_known_algorithms():
         (path.name, name)
         for path in (ROOT / "neuralds/discovery").rglob("*.py")
         for name in imported_by(path)
-        if name.startswith(("classical.core.kernel", "neuralds.discovery.union_find.known"))
+        if name.startswith(("classical.core.tracing", "neuralds.discovery.union_find.known"))
         or name in ("classical.rules", "classical.dsu.rule")
     }
     assert importers == {
-        ("known.py", "classical.core.kernel"),
+        ("known.py", "classical.core.tracing"),
         ("discover.py", "neuralds.discovery.union_find.known"),
     }

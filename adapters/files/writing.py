@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 from adapters.files.rows import shown
 from classical.atomic import check_destination, replacing
-from classical.graphs.edge_list import Edge
+from classical.core.protocols import Edge
 from classical.ids.elements import Indices
 
 FOREST_SUFFIXES = (".csv", ".tsv", ".graphml")

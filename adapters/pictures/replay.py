@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from adapters.pictures.twins import Plan, Planned, Twins, seeded_plan, traced_plan, twins
-from classical import Rule, Trace
-from classical.core.structure import PointerStructure, core_of
+from classical import Rule, RuleError, Trace
+from classical.core.structure import Structure, core_of
+from classical.core.tracing import record
 from classical.drawing.stored_pointers import Forest, forest_of
 from classical.machine.running import apply_edit, look
 from classical.machine.window import Sight, Step
-from neuralds import ModelError
 from neuralds.checkpoint import Checkpoint, Model
 from neuralds.verification import known_rule
 
@@ -112,8 +112,8 @@ def replay(
     for structure in pair[:2]:
         core = core_of(structure)
         for name in dict.fromkeys(call.name for call in plan.calls):
-            if name not in core.table or not core.knows(core.table[name]):
-                raise core.unlearned(name)
+            if name not in core.table or name not in core.engine.operations:
+                raise core.about.unlearned(name)
     play = _stepwise_calls if checkpoint.declaration else _paper_calls
     calls = list(play(checkpoint, pair, plan))
     for call, recorded in zip(calls, trace or (), strict=False):
@@ -169,7 +169,7 @@ def _stepwise_calls(checkpoint: Checkpoint, pair: Twins, plan: Plan) -> Iterator
             return
 
 
-def _run(structure: PointerStructure, call: Planned) -> _Run:
+def _run(structure: Structure, call: Planned) -> _Run:
     """Run an operation, then go over its recorded edits on a copy of the heap from before."""
     core = core_of(structure)
     engine, operation, declaration = core.engine, core.table[call.name], core.engine.declaration
@@ -180,10 +180,13 @@ def _run(structure: PointerStructure, call: Planned) -> _Run:
     registers = [0 if x is None else x + 1 for x in call.arguments]
     registers += [0] * (len(declaration.registers) + 1)
     steps: list[Step] = []
+    code = engine.operations.index(call.name)
     try:
-        outcome, _ = engine.record(core.code(operation), registers[0], registers[1], steps)
+        outcome, _ = record(engine, code, registers[0], registers[1], steps)
         answer = str(operation.signature.decode(outcome))
-    except ModelError:
+    except RuleError:
+        if not core.about.model_error:
+            raise
         answer, steps = NO_ANSWER, steps[:STUCK_STEPS]
 
     del registers[len(declaration.registers) :]

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from classical import DSU, LinkCutTree, Rule, Stepped, Trace
 from classical.core.declared_calls import DeclaredCalls
 from classical.core.machine_engine import MachineEngine, RuleEngine
-from classical.core.structure import PointerStructure, core_of
+from classical.core.structure import Structure, core_of
 from classical.machine.running import Policy
 from classical.machine.window import Edit, Window
 from classical.machine.workloads import pairs
-from classical.memory.priorities import Priorities
+from classical.memory.keys import Priorities
 from classical.rules import RULES
 from neuralds import NeuralDSU, NeuralLinkCutTree, NeuralStructure
 from neuralds.checkpoint import Checkpoint
@@ -35,7 +35,7 @@ class Plan(NamedTuple):
 
 class Twins(NamedTuple):
     learned: NeuralDSU | NeuralLinkCutTree | NeuralStructure
-    classical: PointerStructure
+    classical: Structure
     allowed: Callable[[Window], tuple[Edit, ...]] | None  # none where the right step is not known
 
 

@@ -4,5 +4,4 @@ cdef class Actions:
     cdef public uint64_t wanted
 
     cpdef call(self, Py_ssize_t action, Py_ssize_t a, Py_ssize_t b, Py_ssize_t c)
-    cpdef Py_ssize_t found(self, Py_ssize_t node) except -1
-    cpdef number(self, Py_ssize_t node)
+    cpdef result(self, Py_ssize_t node)

@@ -19,13 +19,13 @@ class Actions:
     def reserve(self, rows: int) -> None:
         """Make room for this many nodes, nil included."""
 
-    def prepare(self, operation: str) -> None:
-        """Get ready for an operation. Unlike an action, this may fail and do no harm."""
+    def result(self, node: int) -> Any:
+        """The result of the operation that has just halted with this node.
 
-    def found(self, node: int) -> int:
-        """The node or count that an operation asked its actions for, given its own answer."""
-        return node
-
-    def number(self, node: int) -> Any:
-        """The number that an operation gives by halting with this node."""
+        Unlike an action, this may take long, and may fail and do no harm.
+        """
         raise NotImplementedError
+
+    def users_objects(self) -> list[Any]:
+        """What a copy of the structure shares with the original."""
+        return []

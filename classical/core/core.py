@@ -5,42 +5,50 @@ a structure's core from `core_of`, and work on its node numbers.
 """
 
 from collections.abc import Hashable, Iterable
+from copy import deepcopy
 from typing import Any
 
 import cython
+import numpy as np
+from numpy.typing import NDArray
 
+from classical.core.about import About
+from classical.core.ctrl_c import ctrl_c
 from classical.core.engine import Engine
+from classical.core.guard import Guard
 from classical.core.operations import Operation, Table
 from classical.ids.elements import Elements, ElementSource, Indices
-from classical.ids.numbering import number_pairs
-from classical.machine.window import Step
-from classical.trace import format as traces
+from classical.machine.declaration import RuleError
+from classical.memory.block import Block
+from classical.memory.native import Integers
 
 if not cython.compiled:
-    from classical.ids.elements import collect
-    from classical.memory.native import fetch, small_integer
+    from classical.ids.elements import checked_hash, collect
+    from classical.memory.native import fetch, flags_in, integers_in, small_integer
 
 COMPILED = cython.compiled
 
 _UNLEARNED = 255  # the code of an operation that the engine lacks
+_PIECE = 1024  # operations of a batch, between two looks for Ctrl-C
+_PADDING = 64  # pairs after a piece, which an engine may look at to fetch their nodes early
 
 
 class Core:
-    """Holds a structure's elements and its engine, and counts its sets.
+    """Holds a structure's elements, its engine and its guard, and counts its sets.
 
-    `kind` names the structure in traces. `merges` is the number of elements minus that of sets.
-
-    An operation and the update of that count normally run as one piece of C, which nothing can
-    interrupt. If Python runs in between, the core is `guarded`, and holds the engine's guard
-    instead.
+    Elements are looked up before the guard is held, so their own Python may use the structure.
+    The methods named `operate` expect it held. `kind` names the structure in traces.
     """
 
-    def __init__(self, kind: str, table: Table, elements: Elements, engine: Engine) -> None:
-        self.kind, self.table, self.elements, self.engine = kind, table, elements, engine
+    def __init__(
+        self, kind: str, table: Table, elements: Elements, engine: Engine, about: About
+    ) -> None:
+        self.kind, self.table, self.about = kind, table, about
+        self.elements, self.engine, self.n_sets = elements, engine, elements.count
+        self.guard = Guard(engine.in_python, about.model_error or RuntimeError)
+        self.tracer: Any = None
         known = engine.operations
         self._codes = bytes([known.index(name) if name in known else _UNLEARNED for name in table])
-        self.merges = 0
-        self.set_trace(None)
         engine.reserve(elements.count)
 
     def node(self, element: object) -> int:
@@ -50,154 +58,166 @@ class Core:
             return index + 1
         return self.elements.node(element)
 
-    def ask(self, operation: Operation, u: Hashable, v: Hashable) -> int:
-        """Run an operation on two elements."""
-        return self.operate(operation, self.node(u), self.node(v))
-
-    def operate(self, operation: Operation, first: int, second: int) -> int:
-        """Run an operation on two nodes, nil where it takes fewer."""
-        code = self.code(operation)
-        if self.guarded:
-            with self.engine.guard:
-                return self._run(operation, code, first, second)
-        return self._run(operation, code, first, second)
-
-    def _run(self, operation: Operation, code: int, first: int, second: int) -> int:
-        # Engines check no bounds, so every node is checked here, or in `run_batch`.
-        if not (0 <= first <= self.elements.count and 0 <= second <= self.elements.count):
-            raise IndexError(f"nodes {first} and {second} are not both in the structure")
-        self.begin()
-        if self.trace is None:
-            fetch(self.engine.heap.words, self.engine.heap.width * second)
-            answer = self._final(operation, self.engine.run(code, first, second))
-        else:
-            answer = self._record(operation, code, first, second)
-        self.engine.busy = False
-        self.merges += operation.joins_if_true if answer else operation.joins_if_false
-        return answer
-
-    def _final(self, operation: Operation, answer: int) -> int:
-        if operation.by_actions and answer and self.engine.actions is not None:
-            answer = self.engine.actions.found(answer)
-        return answer
-
-    def begin(self) -> None:
-        """Mark the engine as busy, unless it is. Only an operation that ends clears the mark."""
-        self._require_idle()
-        self.engine.busy = True
-
-    def _require_idle(self) -> None:
-        if self.engine.busy:
-            raise self.engine.refusal()
-
-    def _record(self, operation: Operation, code: int, first: int, second: int) -> int:
-        trace, signature = self.trace, operation.signature
-        steps: list[Step] = []
-        answer, changes = self.engine.record(
-            code, first, second, steps if trace.declaration else None
-        )
-        answer = self._final(operation, answer)
-        indices = first - 1 if first else None, second - 1 if second else None
-        trace.n = self.elements.count
-        trace.append(
-            traces.Operation(
-                operation.name,
-                indices[: signature.arity],
-                signature.decode(answer),
-                changes,
-                tuple(steps),
-            )
-        )
-        return answer
-
-    def note_key(self, node: int, key: Any) -> None:
-        if self.trace is not None:
-            self.trace.keys.append((len(self.trace), node - 1, key))
-
-    def set_trace(self, trace: Any) -> None:
-        """Append the operations from now on to this trace, or to none."""
-        self.trace = trace
-        self.guarded = trace is not None or self.engine.in_python or not cython.compiled
-
-    def knows(self, operation: Operation) -> bool:
-        return self._codes[operation.number] != _UNLEARNED
-
-    def code(self, operation: Operation) -> int:
-        """The engine's number for an operation, or `NotImplementedError`."""
-        code = self._codes[operation.number]
-        if code == _UNLEARNED:
-            raise self.unlearned(operation.name)
-        return code
-
-    def unlearned(self, name: str) -> NotImplementedError:
-        engine = self.engine
-        return NotImplementedError(f"{engine.description} never learned {name}{engine.remedy}")
-
-    def hold(self) -> bool:
-        """Begin a call of several parts that must stay whole. Pass the result to `release`.
-
-        Look the elements up first, since their `__hash__` and `__eq__` may be Python.
-        """
-        if not self.guarded:
-            return False
-        self.engine.guard.hold()
-        return True
-
-    def release(self, held: bool) -> None:
-        if held:
-            self.engine.guard.release()
-
     def pairs(self, us: Iterable[Any], vs: Iterable[Any]) -> tuple[Indices, Indices]:
         firsts, seconds = self.elements.indices(us), self.elements.indices(vs)
         if len(firsts) != len(seconds):
             raise ValueError(f"us has {len(firsts)} elements, but vs has {len(seconds)}")
         return firsts, seconds
 
-    def added_pairs(self, us: Iterable[Any], vs: Iterable[Any]) -> tuple[Indices, Indices]:
-        """`pairs`, after adding the unknown elements, row by row. A refused batch adds none."""
-        ids, firsts, seconds = number_pairs(us, vs)
-        places = self.add_all(ids)
-        return (firsts, seconds) if places is None else (places[firsts], places[seconds])
+    def knows(self, operation: Operation) -> bool:
+        number = operation.number
+        return number < len(self._codes) and self._codes[number] != _UNLEARNED
+
+    def code(self, operation: Operation) -> int:
+        """The engine's number for an operation, or `NotImplementedError`."""
+        if not self.knows(operation):
+            raise self.about.unlearned(operation.name)
+        return self._codes[operation.number]
+
+    def ask(self, operation: Operation, u: Hashable, v: Hashable) -> int:
+        """A whole call that is one operation on two elements."""
+        return self.run(operation, self.node(u), self.node(v))
+
+    def run(self, operation: Operation, first: int, second: int) -> int:
+        """A whole call that is one operation on two nodes, nil where it takes fewer."""
+        self.guard.hold()
+        try:
+            return self.operate(operation, first, second)
+        finally:
+            self.guard.release()
+
+    def operate(self, operation: Operation, first: int, second: int) -> int:
+        code = self.code(operation)
+        if not (0 <= first <= self.elements.count and 0 <= second <= self.elements.count):
+            raise IndexError(f"nodes {first} and {second} are not both in the structure")
+        self.guard.half_done = True
+        if self.guard.in_python:
+            answer = self._operate_in_python(operation, code, first, second)
+        else:
+            fetch(self.engine.heap.words, self.engine.heap.width * second)
+            answer = self.engine.run(code, first, second)
+        self.n_sets -= operation.joins_if_true if answer else operation.joins_if_false
+        self.guard.half_done = False
+        return answer
+
+    def _operate_in_python(self, operation: Operation, code: int, first: int, second: int) -> int:
+        tracer, self.engine.undone = self.tracer, False
+        try:
+            if tracer is None:
+                return self.engine.run(code, first, second)
+            answer: int = tracer.run(self, operation, code, first, second)
+            return answer
+        except BaseException as error:
+            if self.about.model_error and isinstance(error, RuleError):
+                message = f"{self.about.description} is wrong: {error}"
+                raise self.about.model_error(message) from None
+            self.guard.half_done = not self.engine.undone
+            raise
+
+    def run_batch(self, operation: Operation, firsts: Indices, seconds: Any) -> NDArray[Any]:
+        with self.guard:
+            return self.operate_batch(operation, firsts, seconds)
+
+    def operate_batch(self, operation: Operation, firsts: Indices, seconds: Any) -> NDArray[Any]:
+        """Run an operation on elements given by index. `seconds` is None if it takes one.
+
+        The answers are booleans, or indices with -1 for nil, as the operation's signature says.
+        """
+        self.code(operation)
+        firsts = np.ascontiguousarray(firsts, np.int64)
+        binary = seconds is not None
+        seconds = np.ascontiguousarray(seconds, np.int64) if binary else firsts
+        count = min(len(firsts), len(seconds))
+        boolean = operation.signature.answer == "bool"
+        answers: NDArray[Any] = np.empty(count, dtype=np.bool_ if boolean else np.int64)
+        piece = Block(8, min(count, _PIECE) + _PADDING)
+        us, vs, pairs = integers_in(firsts), integers_in(seconds), piece.words
+        done, elements = 0, self.elements.count
+        while done < count:
+            ctrl_c.let_in()
+            size = min(count - done, 1 if self.guard.in_python else _PIECE)
+            # The arrays may be the user's own, so what the engine gets is a copy that was checked.
+            for i in range(size):
+                u, v = us[done + i], vs[done + i]
+                if not (0 <= u < elements and 0 <= v < elements):
+                    raise IndexError(f"the indices of pair {done + i} are out of range")
+                pairs[2 * i], pairs[2 * i + 1] = u + 1, v + 1 if binary else 0
+            self.operate_piece(operation, pairs, size)
+            if boolean:
+                flags = flags_in(answers)
+                for i in range(size):
+                    flags[done + i] = pairs[2 * i] != 0
+            else:
+                indices = integers_in(answers)
+                for i in range(size):
+                    indices[done + i] = pairs[2 * i]
+                    indices[done + i] -= 1
+            done += size
+        return answers
+
+    def operate_piece(self, operation: Operation, pairs: Integers, size: int) -> None:
+        """Put each answer in the place of its pair's first node."""
+        if self.guard.in_python:
+            for i in range(size):
+                pairs[2 * i] = self.operate(operation, pairs[2 * i], pairs[2 * i + 1])
+            return
+        self.guard.half_done = True
+        self.engine.run_many(self.code(operation), pairs, size)
+        true = 0
+        for i in range(size):
+            true += pairs[2 * i] != 0
+        self.n_sets -= true * operation.joins_if_true + (size - true) * operation.joins_if_false
+        self.guard.half_done = False
 
     def add(self, element: Hashable) -> None:
-        held = self.hold()
-        try:
-            # The row comes first, so that no element is ever without one.
-            while not self.elements.add(element, self.engine.heap.rows - 1):
-                self._reserve(self.elements.count + 1)
-        finally:
-            self.release(held)
+        elements, code = self.elements, checked_hash(element)
+        count = elements.count
+        while not elements.find(element, code):
+            self.guard.hold()
+            try:
+                if elements.count == count:  # or else it may have been added meanwhile
+                    self.engine.reserve(count + 1)
+                    elements.append(element, code)
+                    self.n_sets += 1
+                    return
+                count = elements.count
+            finally:
+                self.guard.release()
 
     def add_all(self, source: ElementSource) -> Indices | None:
         """Add distinct elements, and return their indices; None if those are 0, 1, 2, ..."""
-        new = collect(source)
-        with self.engine.guard.lock:
-            if not self.elements.count:
-                self._reserve(new.count)
-                self.elements = new
+        new, elements = collect(source), self.elements
+        with self.guard:
+            if not elements.count:
+                self.engine.reserve(new.count)
+                elements.fill_from(new)
+                self.n_sets = new.count
                 return None
-        if new.count > new.dense or new.dense > self.elements.dense:
+        if new.count > new.dense or new.dense > elements.dense:
             for element in new:
-                self.engine.guard.let_ctrl_c_in()
+                ctrl_c.let_in()
                 self.add(element)
-        if new.count == new.dense <= self.elements.dense:
-            return None
-        return self.elements.indices(new)
-
-    def _reserve(self, n: int) -> None:
-        self._require_idle()  # growing would move the memory under a paused operation
-        self.engine.reserve(n)
+        return None if new.count == new.dense <= elements.dense else elements.indices(new)
 
     def pointers(self, slot: str | None = None) -> Indices:
         declaration = self.engine.declaration
         slots = declaration.slots if declaration else ("parent",)
         if slot is not None and slot not in slots:
             raise ValueError(f"there is no slot {slot!r}; choose from {', '.join(slots)}")
-        with self.engine.guard.lock:
+        with self.guard:
             return self.engine.pointers(self.elements.count, slots.index(slot or slots[0]))
 
+    def copy(self) -> "Core":
+        """A core of its own, which holds the very same objects of the user's."""
+        actions = self.engine.actions
+        with self.guard:
+            shared = [self.table, *(actions.users_objects() if actions else ())]
+            memo = {id(x): x for x in shared} | {id(self.elements): self.elements.copy()}
+            return deepcopy(self, memo)
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return Core, (self.kind, self.table, self.elements, self.engine), (self.merges,)
+        arguments = self.kind, self.table, self.elements, self.engine, self.about
+        return type(self), arguments, (self.n_sets,)
 
     def __setstate__(self, state: tuple[int]) -> None:
-        self.merges = state[0]
+        self.n_sets = state[0]

@@ -1,7 +1,9 @@
+from classical.core.core cimport Core
+from classical.core.structure cimport Structure
 from classical.ids.elements cimport collect
-from classical.core.operations cimport Operation
-from classical.core.structure cimport PointerStructure
+from classical.memory.numbers cimport as_number
 
-cdef class DeclaredCalls(PointerStructure):
-    cdef Operation _operation(self, name)
-    cdef Py_ssize_t _keyed_node(self, x) except -1
+cdef class DeclaredCalls(Structure):
+    pass
+
+cdef Py_ssize_t _keyed_node(Core core, x) except -1

@@ -5,26 +5,29 @@ from typing import Any
 
 import cython
 
+from classical.core.about import HAND_WRITTEN, About
 from classical.core.core import Core
 from classical.core.engine import Engine
-from classical.core.operations import Operation, table
-from classical.core.structure import PointerStructure
+from classical.core.operations import table
+from classical.core.structure import Structure
 from classical.ids.elements import ElementSource
-from classical.memory.column import Number
-from classical.memory.values import as_number
+from classical.memory.numbers import Number
 
 if not cython.compiled:
     from classical.ids.elements import collect
+    from classical.memory.numbers import as_number
 
 
-class DeclaredCalls(PointerStructure):
+class DeclaredCalls(Structure):
     """The calls of `Stepped` and of its learned twin."""
 
-    def __init__(self, elements: ElementSource, engine: Engine) -> None:
+    def __init__(
+        self, elements: ElementSource, engine: Engine, about: About = HAND_WRITTEN
+    ) -> None:
         declaration = engine.declaration
         assert declaration is not None
-        core = Core(declaration.name, table(declaration.operations), collect(elements), engine)
-        PointerStructure.__init__(self, core)
+        rows = table(declaration.operations)
+        Structure.__init__(self, Core(declaration.name, rows, collect(elements), engine, about))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: a {self._core.kind} of {len(self)} elements>"
@@ -36,49 +39,48 @@ class DeclaredCalls(PointerStructure):
 
     def call(self, operation: str, *arguments: Hashable) -> Any:
         """Run an operation on elements, with None for nil. Its preconditions are not checked."""
-        core, row = self._core, self._operation(operation)
+        core = self._core
+        row = core.table.get(operation)
+        if row is None and core.about.model_error:
+            raise core.about.unlearned(operation)
+        if row is None:
+            raise NotImplementedError(f"{core.kind} has no operation {operation}")
         arity, answer_type = row.signature
         if len(arguments) != arity:
             raise TypeError(f"{operation} takes {arity} arguments, not {len(arguments)}")
         first = core.node(arguments[0]) if arity > 0 and arguments[0] is not None else 0
         second = core.node(arguments[1]) if arity > 1 and arguments[1] is not None else 0
-        actions, held = core.engine.actions, core.hold()
-        try:
-            if actions is not None:
-                actions.prepare(operation)
-            answer = core.operate(row, first, second)
-            if answer_type == "number" and answer:
-                return core.engine.keys.get(answer) if actions is None else actions.number(answer)
-        finally:
-            core.release(held)
-        return answer != 0 if answer_type == "bool" else core.elements.element(answer)
+        with core.guard:
+            answer, actions = core.operate(row, first, second), core.engine.actions
+            if answer_type == "bool":
+                return answer != 0
+            if answer:
+                result = core.engine.keys.get(answer) if actions is None else actions.result(answer)
+                if answer_type == "number":
+                    return result
+        return core.elements.element(answer)
 
     def set_key(self, x: Hashable, key: Number) -> None:
         """Store x's key, an integer or a float. Keys start at 0, and equal ones go by insertion."""
-        node, key = self._keyed_node(x), as_number(key, "the key of", x)
-        if self._core.engine.values is None:
-            raise ValueError(f"{self._core.engine.description} ranks elements by insertion alone")
-        held = self._core.hold()
-        try:
-            self._core.engine.values.set(node, key)
-            self._core.note_key(node, key)
-        finally:
-            self._core.release(held)
+        core = self._core
+        node, key = _keyed_node(core, x), as_number(key, "the key of", x)
+        if core.engine.values is None:
+            raise ValueError(f"{core.about.description} ranks elements by insertion alone")
+        with core.guard:
+            core.engine.values.set(node, key)
+            if core.tracer is not None:
+                core.tracer.note_key(node, key)
 
     def key(self, x: Hashable) -> Number:
-        key: Number = self._core.engine.keys.get(self._keyed_node(x))
-        return key
+        core = self._core
+        node = _keyed_node(core, x)
+        with core.guard:
+            key: Number = core.engine.keys.get(node)
+            return key
 
-    def _operation(self, name: str) -> Operation:
-        row = self._core.table.get(name)
-        if row is not None:
-            return row
-        if self._core.engine.model_error:
-            raise self._core.unlearned(name)
-        raise NotImplementedError(f"{self._core.kind} has no operation {name}")
 
-    def _keyed_node(self, x: Hashable) -> int:
-        declaration = self._core.engine.declaration
-        if not (declaration and declaration.has_numbers):
-            raise ValueError(f"{self._core.kind} has no keys: none of its phases compares any")
-        return self._core.node(x)
+def _keyed_node(core: Core, x: Hashable) -> int:
+    declaration = core.engine.declaration
+    if not (declaration and declaration.has_numbers):
+        raise ValueError(f"{core.kind} has no keys: none of its phases compares any")
+    return core.node(x)

@@ -1,20 +1,19 @@
 from libc.stdint cimport uint32_t
 
 from classical.core.actions cimport Actions
-from classical.memory.heap cimport Heap
+from classical.memory.block cimport Heap, grown_rows
+from classical.memory.column cimport Values
 from classical.memory.keys cimport Keys
 from classical.memory.native cimport fetch_ahead
-from classical.memory.values cimport Values
 
 cdef class Engine:
     cdef readonly tuple operations
     cdef readonly Heap heap
     cdef readonly Keys keys
     cdef readonly Values values
-    cdef readonly object guard, declaration
+    cdef readonly object declaration
     cdef public Actions actions
-    cdef public object description, remedy, model_error
-    cdef public bint busy, in_python, exact, answers_fit_pointers
+    cdef public bint in_python, undone
 
     cpdef Py_ssize_t run(self, Py_ssize_t code, Py_ssize_t first, Py_ssize_t second) except -1
     cdef int run_many(self, Py_ssize_t code, uint32_t* pairs, Py_ssize_t count) except -1

@@ -1,65 +1,88 @@
-"""Keeping Ctrl-C and other threads out of a call that runs in Python.
+"""What makes a call whole. Each structure has one guard, and each call holds it.
 
-Compiled code needs no guard, since neither can interrupt it. This file is never compiled.
+A call first does all that may fail, which includes the user's own Python and any growing. Then it
+makes its change, with `half_done` set.
 """
 
-import signal
-import threading
+from threading import RLock
+from time import sleep
 from typing import Any
+
+import cython
+
+from classical.core.ctrl_c import ctrl_c
+
+if not cython.compiled:
+    from classical.memory.native import thread_id
+
+_BETWEEN_LOOKS = 256
+_PAUSE = 0.0001  # seconds between two looks at a guard that another thread holds
 
 
 class Guard:
-    """While held, other threads that want it wait, and Ctrl-C is put off until its release."""
+    """While it is held, other threads wait, and the same thread's calls are refused.
 
-    def __init__(self) -> None:
-        self.lock = threading.RLock()
-        # Signal handlers run in the main thread, so no other thread touches these.
-        self._depth = 0
-        self._handler: Any = None
-        self._arrived = False
+    Nothing can interrupt C, so a compiled call only notes its thread. One whose change runs
+    `in_python` also takes a lock, and puts Ctrl-C off. If a change fails all the same, the guard
+    raises `error` from then on.
+    """
+
+    def __init__(self, in_python: bool = False, error: type[Exception] = RuntimeError) -> None:
+        self.in_python, self._error = in_python, error
+        self.half_done = self._locked = False
+        self._holder = self._waiting = 0
+        self._lock = RLock()
 
     def hold(self) -> None:
-        if _in_main_thread():
-            if not self._depth and callable(signal.getsignal(signal.SIGINT)):
-                self._arrived = False
-                self._handler = signal.signal(signal.SIGINT, self._note)
-            self._depth += 1
-        self.lock.acquire()
+        if self.in_python or self._holder or self._waiting or self.half_done or not cython.compiled:
+            self._hold_with_lock()
+        else:
+            self._holder = thread_id()
 
     def release(self) -> None:
-        self.lock.release()
-        if _in_main_thread():
-            self._depth -= 1
-            if not self._depth and (handler := self._handler):
-                self._handler = None
-                signal.signal(signal.SIGINT, handler)
-                self._deliver(handler)
+        self._holder = 0
+        if self._locked:
+            self._locked = False
+            self._lock.release()
+            ctrl_c.resume()
 
-    def let_ctrl_c_in(self) -> None:
-        """Act on a Ctrl-C that has arrived. Call this where stopping does no harm.
+    def between_operations(self, done: int) -> None:
+        """In a batch, let Ctrl-C in now and then."""
+        if self._locked or not done % _BETWEEN_LOOKS:
+            ctrl_c.let_in()
 
-        Called from compiled code, it also gives other threads their turn, as any Python does.
-        """
-        if self._arrived and self._handler and _in_main_thread():
-            self._deliver(self._handler)
+    def unusable(self) -> Exception:
+        cause = "an earlier call ran past its step budget or failed half way"
+        return self._error(f"{cause}; this structure is unusable")
 
-    def _note(self, number: int, frame: object) -> None:
-        self._arrived = True
-
-    def _deliver(self, handler: Any) -> None:
-        if self._arrived:
-            self._arrived = False
-            handler(signal.SIGINT, None)
+    def _hold_with_lock(self) -> None:
+        if self._holder == thread_id():
+            raise RuntimeError("a structure cannot be called from inside one of its own calls")
+        ctrl_c.put_off()
+        self._waiting += 1
+        locked = False
+        try:
+            while not (locked := self._lock.acquire(timeout=0.1)):
+                ctrl_c.let_in()
+            while self._holder:  # it took no lock
+                sleep(_PAUSE)
+                ctrl_c.let_in()
+            if self.half_done:
+                raise self.unusable()
+            self._holder, self._locked = thread_id(), True
+        except BaseException:
+            if locked:
+                self._lock.release()
+            ctrl_c.resume()
+            raise
+        finally:
+            self._waiting -= 1
 
     def __enter__(self) -> None:
         self.hold()
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
         self.release()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Guard, ()
-
-
-def _in_main_thread() -> bool:
-    return threading.current_thread() is threading.main_thread()
+        return Guard, (self.in_python, self._error)

@@ -3,6 +3,10 @@
 from collections.abc import Hashable
 from typing import Any, Protocol, runtime_checkable
 
+from classical.memory.numbers import Number
+
+Edge = tuple[Any, Any, Number]
+
 
 @runtime_checkable
 class DisjointSets(Protocol):

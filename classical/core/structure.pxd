@@ -1,7 +1,12 @@
 from classical.core.core cimport Core
+from classical.core.operations cimport Operation
+
+cdef Operation FIND, UNION, CONNECTED
 
 cdef class Structure:
     cdef readonly Core _core
 
-cdef class PointerStructure(Structure):
+cdef class SetCalls(Structure):
     pass
+
+cpdef all_roots(Core core)

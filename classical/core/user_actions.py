@@ -1,47 +1,30 @@
 """Actions that are a user's own Python functions."""
 
-import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from classical.core.actions import Actions
 from classical.core.engine import Engine
-from classical.machine.declaration import RuleError
-from classical.memory.column import Number
-from classical.memory.values import Values, as_number
-
-Functions = Mapping[str, Callable[..., object]]
-# A user's functions, or a compiled class that takes the heap and lists its `DECLARED` actions
-GivenActions = Functions | type[Actions]
+from classical.machine.rule import GivenActions, declared
+from classical.memory.column import Values
+from classical.memory.numbers import Number, as_number
 
 
-def declared(given: GivenActions) -> tuple[tuple[str, int], ...]:
-    """Each action's name and its number of nodes."""
-    if isinstance(given, type):
-        return tuple(given.DECLARED.items())  # type: ignore[attr-defined]
-    if not (isinstance(given, Mapping) and all(map(callable, given.values()))):
-        raise RuleError('give actions as a dict of functions, such as {"grow": grow}')
-    return tuple((name, _count_nodes(function)) for name, function in given.items())
-
-
-def _count_nodes(function: Callable[..., object]) -> int:
-    parameters = inspect.signature(function).parameters.values()
-    return sum(x.default is x.empty and x.kind < x.VAR_POSITIONAL for x in parameters) - 1
-
-
-def give_actions(engine: Engine, given: GivenActions | None) -> None:
+def give_actions(
+    engine: Engine, given: GivenActions | None, description: str = "this structure"
+) -> None:
     """Let a new engine run the actions that its declaration names."""
     needed = engine.declaration.actions if engine.declaration else ()
     if sorted(declared(given or {})) != sorted(needed):
         wishes = ", ".join(f"{name}(keys{', node' * nodes})" for name, nodes in needed)
         raise ValueError(
-            f"{engine.description} needs actions= with just these functions, whose further "
+            f"{description} needs actions= with just these functions, whose further "
             f"parameters must have defaults: {wishes}"
             if needed
-            else f"{engine.description} calls no actions, so leave actions= out"
+            else f"{description} calls no actions, so leave actions= out"
         )
     if isinstance(given, type):
-        engine.actions = given(engine.heap)  # type: ignore[call-arg]
+        engine.actions = given(engine.heap)
     elif given:
         engine.actions = _FunctionActions([(given[x], nodes) for x, nodes in needed], engine.values)
         engine.in_python = True
@@ -75,5 +58,5 @@ class _FunctionActions(Actions):
         function, nodes = self._functions[action]
         function(self._keys, *(node - 1 if node else None for node in (a, b, c)[:nodes]))
 
-    def number(self, node: int) -> Any:
+    def result(self, node: int) -> Any:
         return self._values.get(node)

@@ -1,11 +1,9 @@
 """A forest of parent pointers as shapes."""
 
 from collections.abc import Mapping, Sequence
-from copy import deepcopy
 from itertools import cycle
 from typing import NamedTuple
 
-from classical.core.core import Core
 from classical.drawing.layout import COLUMN, RADIUS, ROW, Placement, trees_of, wrap
 from classical.drawing.shapes import (
     GREY,
@@ -20,8 +18,7 @@ from classical.drawing.shapes import (
     markup,
     shortened,
 )
-from classical.drawing.stored_pointers import Forest, forest_of, with_gaps
-from classical.machine.declaration import Signature
+from classical.drawing.stored_pointers import Forest, with_gaps
 
 MAX_DRAWN = 100  # elements of a structure that draws itself
 BIT_COLOURS = (INK, "#cc79a7", "#009e73", "#56b4e9")
@@ -38,12 +35,9 @@ class Look(NamedTuple):
     reversed: bool = False  # the arrow leads from the parent
 
 
-def draw_structure(core: Core) -> str | None:
-    """An SVG document; None for a structure that is empty or too large."""
-    if not 0 < core.elements.count <= MAX_DRAWN:
-        return None
-    forest = _users_forest(core)
-    labels = [shortened(str(element), _LONGEST_LABEL) for element in core.elements]
+def draw_labelled(forest: Forest, names: Sequence[str]) -> str:
+    """An SVG document."""
+    labels = [shortened(name, _LONGEST_LABEL) for name in names]
     stretch = max(1, 0.28 * max(map(len, labels)))
     cells = wrap(trees_of(*with_gaps(forest)), max(6, int(16 / stretch)))
     centres = [((x + 0.5) * COLUMN * stretch, (y + 0.4) * ROW) for x, y in cells]
@@ -51,23 +45,6 @@ def draw_structure(core: Core) -> str | None:
     height = max(y for _, y in centres) + 0.4 * ROW
     shapes = draw_heap(forest, Placement(centres, RADIUS), labels, {}, stretch)
     return document(markup([Box(0, 0, width, height, WHITE), *shapes]), width, height)
-
-
-def _users_forest(core: Core) -> Forest:
-    """By the `parent` operation where there is one, since a forest's pointers are splay trees."""
-    engine, count = core.engine, core.elements.count
-    if engine.declaration is None:
-        return Forest(tuple(core.pointers().tolist()))
-    stored = forest_of(engine.declaration, engine.heap.table(count).T.tolist())
-    parent = core.table.get("parent")
-    if not (parent and core.knows(parent) and parent.signature == Signature(1, "node")):
-        return stored
-    # A copy, because a query splays.
-    copy = Core(core.kind, core.table, core.elements, deepcopy(core.engine))
-    try:
-        return Forest(tuple((copy.operate(parent, x, 0) or x) - 1 for x in range(1, count + 1)))
-    except RuntimeError:  # a model that does not halt has only its pointers to show
-        return stored
 
 
 def draw_heap(

@@ -1,9 +1,7 @@
 """A structure's stored pointers, as a forest that can be drawn."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
-
-from classical.machine.declaration import Declaration
+from typing import Any, NamedTuple
 
 
 class Forest(NamedTuple):
@@ -17,8 +15,8 @@ class Forest(NamedTuple):
     points_down: bool = False  # whether the pointers lead from parents to children
 
 
-def forest_of(declaration: Declaration, columns: Sequence[Sequence[int]]) -> Forest:
-    """`columns[field][node]` is the heap, with nil as node 0.
+def forest_of(declaration: Any, columns: Sequence[Sequence[int]]) -> Forest:
+    """`columns[field][node]` is the heap, with nil as node 0. `declaration` names its fields.
 
     Without a slot for the parent, the slots hold children: the first the left, the next the right.
     """

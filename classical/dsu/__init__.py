@@ -1,11 +1,11 @@
-"""The classical union-find. Its calls are in calls.py, and its algorithm in kernels/dsu.py."""
+"""The classical union-find. Its calls are in calls.py, and its algorithm in kernel.py."""
 
 from numpy.typing import ArrayLike
 
 from classical.dsu.calls import UnionFindCalls
 from classical.dsu.kernel import DSUKernel
 from classical.ids.elements import ElementSource, collect
-from classical.memory.priorities import Priorities
+from classical.memory.keys import Priorities
 
 
 class DSU(UnionFindCalls):

@@ -1,15 +1,40 @@
 cimport cython
+from libc.stdint cimport uint32_t
 
-from classical.dsu.rings cimport Rings
 from classical.core.core cimport Core
 from classical.core.operations cimport Operation
-from classical.core.set_calls cimport SetCalls
+from classical.core.structure cimport SetCalls
+from classical.ids.elements cimport Elements
+from classical.memory.block cimport Block
+from classical.memory.native cimport integers_in
 
-cdef Operation FIND, UNION, CONNECTED
+ctypedef Py_ssize_t number
+
+cdef Operation _FIND, _UNION
+cdef const number _NEXT, _SIZE
+
+@cython.final
+cdef class Rings:
+    cdef Block _block
+
+    cdef int reserve(self, number n) except -1
+    cdef number size(self, number root) except -1
+    cdef int set_size(self, number root, number size) except -1
+    cdef int splice(self, number a, number b) except -1
+    cdef list members(self, number node, Elements elements)
+
+cdef class UnionFindCore(Core):
+    cdef Rings _rings
+    cdef number _unasked
+
+    cdef number operate(self, Operation operation, number first, number second) except -1
+    cdef operate_piece(self, Operation operation, uint32_t* pairs, number size)
+    @cython.locals(rings=Rings)
+    cdef Rings rings(self)
+    @cython.locals(rings=Rings, latest=Block)
+    cdef Rings _built_rings(self)
 
 cdef class UnionFindCalls(SetCalls):
-    cdef Rings _rings
+    pass
 
-    cdef bint _union_with_rings(self, Py_ssize_t a, Py_ssize_t b) except -1
-    @cython.locals(rings=Rings)
-    cdef Rings _current_rings(self)
+cdef UnionFindCore _core_of(SetCalls structure)

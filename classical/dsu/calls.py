@@ -1,112 +1,144 @@
-"""The public calls of `DSU` and its learned twin. `find` and the batches are in `SetCalls`."""
+"""The calls that only a union-find has, `size` and `members`. The rest are in `SetCalls`."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from typing import Any
 
+import cython
 import numpy as np
-from numpy.typing import NDArray
 
-from classical.core.batches import run_batch
+from classical.core.about import HAND_WRITTEN, About
 from classical.core.core import Core
 from classical.core.engine import Engine
-from classical.core.operations import table
-from classical.core.set_calls import SET_ROWS, SetCalls, pairs_to_unite, roots_of
-from classical.dsu.rings import Rings, rings_of
+from classical.core.operations import Operation
+from classical.core.structure import SET_OPERATIONS, SetCalls
 from classical.ids.elements import Elements
+from classical.memory.block import Block
+from classical.memory.native import Integers
 
-OPERATIONS = table(SET_ROWS)
-FIND, UNION, CONNECTED = OPERATIONS.values()
+if not cython.compiled:
+    from classical.memory.native import integers_in
+
+_FIND, _UNION = SET_OPERATIONS["find"], SET_OPERATIONS["union"]
+
+# A node's two words in the rings
+_NEXT = 0
+_SIZE = 1
+
+
+class Rings:
+    """Each set as a circular list of its members, with its size at its root."""
+
+    def __init__(self) -> None:
+        self._block = Block(8)
+
+    def reserve(self, n: int) -> None:
+        """Make room for n elements in all; the new ones start alone."""
+        rows = self._block.rows
+        self._block.make_room(n)
+        for node in range(rows, self._block.rows):
+            self._block.words[2 * node + _NEXT] = node
+            self._block.words[2 * node + _SIZE] = 1
+
+    def size(self, root: int) -> int:
+        return self._block.words[2 * root + _SIZE]
+
+    def set_size(self, root: int, size: int) -> None:
+        self._block.words[2 * root + _SIZE] = size
+
+    def splice(self, a: int, b: int) -> None:
+        """Join the rings of two nodes. Calling it again with the same nodes splits them again."""
+        words = self._block.words
+        words[2 * a + _NEXT], words[2 * b + _NEXT] = words[2 * b + _NEXT], words[2 * a + _NEXT]
+
+    def members(self, node: int, elements: Elements) -> list[Any]:
+        members: list[Any] = []
+        at = node
+        while not members or at != node:
+            members.append(elements.element(at))
+            at = self._block.words[2 * at + _NEXT]
+        return members
+
+
+class UnionFindCore(Core):
+    """It builds the rings when they are first asked for, and from then on its unions keep them."""
+
+    def __init__(self, *arguments: Any) -> None:
+        Core.__init__(self, *arguments)
+        self._rings: Any = None
+        self._unasked = 0  # unions in batches since the rings were last asked for
+
+    def operate(self, operation: Operation, first: int, second: int) -> int:
+        if self._rings is None or operation.number != _UNION.number:
+            return Core.operate(self, operation, first, second)
+        rings = self._rings
+        rings.reserve(self.elements.count)
+        root, other = Core.operate(self, _FIND, first, 0), Core.operate(self, _FIND, second, 0)
+        if not Core.operate(self, operation, first, second):
+            return 0
+        size = rings.size(root) + rings.size(other)
+        # Store the size at both old roots, which saves asking which one is still a root.
+        rings.set_size(root, size)
+        rings.set_size(other, size)
+        rings.splice(root, other)
+        return 1
+
+    def operate_piece(self, operation: Operation, pairs: Integers, size: int) -> None:
+        if self._rings is not None and operation.number == _UNION.number:
+            self._unasked += size
+            if 16 * self._unasked < self.elements.count:
+                for i in range(size):
+                    pairs[2 * i] = self.operate(operation, pairs[2 * i], pairs[2 * i + 1])
+                return
+            self._rings = None  # building them again costs less than keeping them up
+        Core.operate_piece(self, operation, pairs, size)
+
+    def rings(self) -> Rings:
+        """The guard must be held."""
+        rings: Rings = self._built_rings() if self._rings is None else self._rings
+        rings.reserve(self.elements.count)
+        self._unasked = 0
+        if self._rings is None and self.about.exact:  # a wrong model's sets change with any call
+            self._rings = rings
+        return rings
+
+    def _built_rings(self) -> Rings:
+        n, rings = self.elements.count, Rings()
+        rings.reserve(n)
+        roots = self.operate_batch(_FIND, np.arange(n), None)
+        latest = Block(4, n + 1)  # by root; a wrong model's root need not be in its own set
+        found = integers_in(roots)
+        for node in range(1, n + 1):
+            root = found[node - 1] + 1
+            if latest.words[root]:
+                rings.splice(latest.words[root], node)
+                rings.set_size(root, rings.size(root) + 1)
+            latest.words[root] = node
+        return rings
 
 
 class UnionFindCalls(SetCalls):
-    """The calls that only a union-find has.
-
-    `size` and `members` read circular lists of each set's members, the *rings*. Those are built
-    when one of the two is first called.
-    """
-
-    def __init__(self, elements: Elements, engine: Engine) -> None:
-        SetCalls.__init__(self, Core("dsu", OPERATIONS, elements, engine))
-        self._rings: Any = None
-
-    def union(self, u: Hashable, v: Hashable) -> bool:
-        """Join the sets of u and v; True if they were apart. Expected amortised O(alpha(n))."""
-        if self._rings is None:
-            return self._core.ask(UNION, u, v) != 0
-        return self._union_with_rings(self._core.node(u), self._core.node(v))
-
-    def union_many(
-        self, us: Iterable[Any], vs: Iterable[Any], *, add: bool = False
-    ) -> NDArray[np.bool_]:
-        """`union` of each pair, in order. With `add`, unknown elements are added first."""
-        core = self._core
-        firsts, seconds = pairs_to_unite(core, us, vs, add)
-        # After a large batch, building the rings again costs less than keeping them up.
-        if self._rings is None or 16 * len(firsts) >= core.elements.count:
-            return run_batch(core, UNION, firsts, seconds)
-        merged = []
-        for a, b in zip((firsts + 1).tolist(), (seconds + 1).tolist(), strict=True):
-            core.engine.guard.let_ctrl_c_in()
-            merged.append(self._union_with_rings(a, b))
-        return np.array(merged, dtype=np.bool_)
+    def __init__(self, elements: Elements, engine: Engine, about: About = HAND_WRITTEN) -> None:
+        SetCalls.__init__(self, UnionFindCore("dsu", SET_OPERATIONS, elements, engine, about))
 
     def size(self, u: Hashable) -> int:
         """The number of elements in u's set. One `find`, after n of them on first use."""
-        core = self._core
+        core = _core_of(self)
         node = core.node(u)
-        held = core.hold()
+        core.guard.hold()
         try:
-            rings = self._current_rings()
-            return rings.size(core.operate(FIND, node, 0))
+            rings = core.rings()
+            return rings.size(core.operate(_FIND, node, 0))
         finally:
-            core.release(held)
+            core.guard.release()
 
     def members(self, u: Hashable) -> set[Any]:
         """The elements of u's set. O(their number), after n `find`s on first use."""
-        core = self._core
+        core = _core_of(self)
         node = core.node(u)
-        held = core.hold()
-        try:
-            return self._current_rings().members(node, core.elements)
-        finally:
-            core.release(held)
+        with core.guard:
+            members = core.rings().members(node, core.elements)
+        return set(members)
 
-    def _union_with_rings(self, a: int, b: int) -> bool:
-        core = self._core
-        held = core.hold()
-        try:
-            if self._rings is None or self._rings.merges != core.merges:
-                self._rings = None
-                return core.operate(UNION, a, b) != 0
-            rings = self._rings
-            rings.reserve(core.elements.count)
-            root, other = core.operate(FIND, a, 0), core.operate(FIND, b, 0)
-            if not core.operate(UNION, a, b):
-                return False
-            size = rings.size(root) + rings.size(other)
-            # Store the size at both old roots, which saves asking which one is still a root.
-            rings.set_size(root, size)
-            rings.set_size(other, size)
-            rings.splice(root, other)
-            rings.merges += 1
-            return True
-        finally:
-            core.release(held)
 
-    def _current_rings(self) -> Rings:
-        core = self._core
-        rings: Rings = self._rings
-        # Another thread may unite sets during the finds, and then they are made again.
-        while rings is None or rings.merges != core.merges:
-            merges = core.merges
-            roots = roots_of(core)
-            rings = rings_of(roots, core.elements.count)
-            rings.merges = merges
-        if core.engine.exact:  # a wrong model's sets may change with any call
-            self._rings = rings
-        rings.reserve(core.elements.count)
-        return rings
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        SetCalls.__setstate__(self, state)
-        self._rings = None
+def _core_of(structure: SetCalls) -> UnionFindCore:
+    return structure._core  # type: ignore[return-value]

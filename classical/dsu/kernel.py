@@ -2,7 +2,9 @@
 
 import cython
 
-from classical.core.kernel import Kernel, uncompiled
+from classical.core.engine import Engine
+from classical.core.operations import SET_ROWS
+from classical.core.tracing import uncompiled
 from classical.dsu.rule import dsu
 from classical.machine.running import Policy
 from classical.memory.keys import Keys
@@ -12,10 +14,8 @@ from classical.trace.journal import Journal
 if not cython.compiled:
     from classical.memory.native import fetch_ahead
 
-OPERATIONS = ("find", "union", "connected")
-FIND = 0
-UNION = 1
-CONNECTED = 2
+OPERATIONS = tuple(SET_ROWS)
+FIND, CONNECTED = OPERATIONS.index("find"), OPERATIONS.index("connected")
 
 
 def _find(parent: Integers, x: int) -> int:
@@ -47,9 +47,9 @@ def run(parent: Integers, priorities: Keys, operation: int, u: int, v: int) -> i
     return 1
 
 
-class DSUKernel(Kernel):
+class DSUKernel(Engine):
     def __init__(self, priorities: Keys) -> None:
-        Kernel.__init__(self, OPERATIONS, dsu.declaration, priorities)
+        Engine.__init__(self, OPERATIONS, dsu.declaration, priorities)
 
     def run(self, code: int, first: int, second: int) -> int:
         return run(self.heap.words, self.keys, code, first, second)

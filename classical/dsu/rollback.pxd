@@ -1,21 +1,26 @@
-from classical.dsu.rings cimport Rings
-from classical.memory.block cimport Block
+from classical.core.core cimport Core
 from classical.core.engine cimport Engine
 from classical.core.operations cimport Operation
-from classical.core.structure cimport Structure
+from classical.dsu.calls cimport Rings, UnionFindCalls, UnionFindCore
+from classical.memory.block cimport Block
 
-cdef Operation FIND, UNION, CONNECTED, UNDO
+cdef Operation _FIND, _CONNECTED, _UNDO
 
 cdef class RollbackKernel(Engine):
-    cdef readonly Rings rings
-    cdef readonly Py_ssize_t depth, unions_made
-    cdef readonly object identity
-    cdef Block _parents, _history
+    cdef Rings rings
+    cdef Py_ssize_t depth, unions_made
+    cdef object identity
+    cdef Block _history
 
     cpdef Py_ssize_t run(self, Py_ssize_t code, Py_ssize_t first, Py_ssize_t second) except -1
-    cpdef Py_ssize_t serial(self, Py_ssize_t depth) except -1
+    cdef Py_ssize_t serial(self, Py_ssize_t depth) except -1
     cdef Py_ssize_t _root(self, Py_ssize_t node) except -1
     cdef int _undo(self) except -1
 
-cdef class RollbackCalls(Structure):
-    cdef RollbackKernel _kernel(self)
+cdef RollbackKernel _kernel_of(Core core)
+
+cdef class RollbackCore(UnionFindCore):
+    cdef Rings rings(self)
+
+cdef class RollbackCalls(UnionFindCalls):
+    pass

@@ -5,7 +5,8 @@ from classical.memory.native cimport fetch_ahead
 
 ctypedef Py_ssize_t number
 
-cdef const number FIND, UNION, ROOT
+cdef number FIND, UNION
+cdef const number ROOT
 
 cdef number _halve(uint32_t* parent, number x) noexcept
 cdef number by_size(uint32_t* parent, number operation, number u, number v) noexcept

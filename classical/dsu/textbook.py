@@ -3,6 +3,7 @@
 import cython
 
 from classical.core.engine import Engine
+from classical.core.operations import SET_ROWS
 from classical.dsu.rule import dsu
 from classical.memory.keys import Keys
 from classical.memory.native import Integers
@@ -10,9 +11,8 @@ from classical.memory.native import Integers
 if not cython.compiled:
     from classical.memory.native import fetch_ahead
 
-OPERATIONS = ("find", "union", "connected")
-FIND = 0
-UNION = 1
+OPERATIONS = tuple(SET_ROWS)
+FIND, UNION = OPERATIONS.index("find"), OPERATIONS.index("union")
 ROOT = 1073741824  # 2 ** 30. In union by size, a root's word is this plus its size
 
 

@@ -1,7 +1,7 @@
 cimport cython
 
 from classical.memory.block cimport Block
-from classical.memory.values cimport Values
+from classical.memory.column cimport Values
 
 ctypedef Py_ssize_t number
 
@@ -11,17 +11,17 @@ cdef const number _NEXT, _PREVIOUS, _FAR, _END_WORDS, _FOREST, _SPARE, _MARK, _N
 cdef class Adjacency:
     cdef Block _ends, _nodes, _queue
 
-    cpdef int reserve(self, number node, number slot) except -1
+    cdef int reserve(self, number node, number slot) except -1
     @cython.locals(side=number, end=number, head=number)
-    cpdef int add(self, number kind, number slot, number a, number b) except -1
+    cdef int add(self, number slot, number a, number b, bint in_forest) except -1
     @cython.locals(end=number, following=number, previous=number)
-    cpdef int remove(self, number kind, number slot) except -1
+    cdef int remove(self, number slot) except -1
     @cython.locals(first=number, last=number, i=number, end=number)
-    cpdef number lightest_between(self, number a, number b, Values weights, least, number best) except -1
+    cdef number lightest_across(self, number a, number b, Values weights, least, number best) except -1
     @cython.locals(
         size=number, opened=number, newest=number, step=number, end=number, other_opened=number,
         other_newest=number, other_end=number, far=number,
     )
-    cdef (Py_ssize_t, Py_ssize_t) _mark_smaller_tree(self, number a, number b)
+    cdef (Py_ssize_t, Py_ssize_t) _mark_smaller_side(self, number a, number b)
     @cython.locals(i=number)
     cdef int _unmark(self, number first, number last) except -1

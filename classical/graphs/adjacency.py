@@ -14,7 +14,6 @@ _FOREST = 0
 _SPARE = 1
 _MARK = 2
 _NODE_WORDS = 3
-FOREST, SPARE = _FOREST, _SPARE
 
 
 class Adjacency:
@@ -25,13 +24,12 @@ class Adjacency:
         self._queue = Block(4)  # one side's nodes from the front, and the other's from the back
 
     def reserve(self, node: int, slot: int) -> None:
-        if node >= self._nodes.rows:
-            self._queue.reserve(self._nodes.rows_for(node))
-            self._nodes.reserve(self._queue.rows)
-        if slot >= self._ends.rows:
-            self._ends.reserve(self._ends.rows_for(slot))
+        self._queue.make_room(node)
+        self._nodes.make_room(node)
+        self._ends.make_room(slot)
 
-    def add(self, kind: int, slot: int, a: int, b: int) -> None:
+    def add(self, slot: int, a: int, b: int, in_forest: bool) -> None:
+        kind = _FOREST if in_forest else _SPARE
         ends, nodes = self._ends.words, self._nodes.words
         for side in range(2):
             end, head = 2 * slot + side, _NODE_WORDS * (b if side else a) + kind
@@ -40,7 +38,7 @@ class Adjacency:
             ends[_END_WORDS * nodes[head] + _PREVIOUS] = end
             nodes[head] = end
 
-    def remove(self, kind: int, slot: int) -> None:
+    def remove(self, slot: int) -> None:
         ends, nodes = self._ends.words, self._nodes.words
         for end in range(2 * slot, 2 * slot + 2):
             following, previous = ends[_END_WORDS * end + _NEXT], ends[_END_WORDS * end + _PREVIOUS]
@@ -48,31 +46,33 @@ class Adjacency:
             if previous:
                 ends[_END_WORDS * previous + _NEXT] = following
             else:
-                nodes[_NODE_WORDS * ends[_END_WORDS * (end ^ 1) + _FAR] + kind] = following
+                row = _NODE_WORDS * ends[_END_WORDS * (end ^ 1) + _FAR]
+                nodes[row + (_FOREST if nodes[row + _FOREST] == end else _SPARE)] = following
 
-    def lightest_between(self, a: int, b: int, weights: Any, least: Any, best: int) -> int:
-        """Return the slot of the lightest spare edge between the trees of a and b, or 0.
+    def lightest_across(self, a: int, b: int, weights: Any, least: Any, best: int) -> int:
+        """The slot of the lightest spare edge between the two sides of the forest's edge a, b.
 
-        The caller promises that no other two trees have a spare edge between them, and that no such
-        edge weighs less than `least`. `best` is one that is already known, or 0. The time taken is
-        proportional to the smaller tree and its edges.
+        The caller promises that no such edge weighs less than `least`. `best` is one that is
+        already known, or 0. The time taken is proportional to the smaller side and its edges.
         """
         ends, nodes, queue = self._ends.words, self._nodes.words, self._queue.words
-        first, last = self._mark_smaller_tree(a, b)
         best_weight = weights.get(best)
-        for i in range(first, last):
-            end = nodes[_NODE_WORDS * queue[i] + _SPARE]
-            while end and not (best and best_weight <= least):
-                if not nodes[_NODE_WORDS * ends[_END_WORDS * end + _FAR] + _MARK]:
-                    weight = weights.get(end >> 1)
-                    if not best or weight < best_weight:
-                        best, best_weight = end >> 1, weight
-                end = ends[_END_WORDS * end + _NEXT]
-        self._unmark(first, last)
+        first, last = self._mark_smaller_side(a, b)
+        try:
+            for i in range(first, last):
+                end = nodes[_NODE_WORDS * queue[i] + _SPARE]
+                while end and not (best and best_weight <= least):
+                    if not nodes[_NODE_WORDS * ends[_END_WORDS * end + _FAR] + _MARK]:
+                        weight = weights.get(end >> 1)
+                        if not best or weight < best_weight:
+                            best, best_weight = end >> 1, weight
+                    end = ends[_END_WORDS * end + _NEXT]
+        finally:
+            self._unmark(first, last)
         return best
 
-    def _mark_smaller_tree(self, a: int, b: int) -> tuple[int, int]:
-        """Grow both trees in step, an edge at a time. Returns where in the queue its nodes are."""
+    def _mark_smaller_side(self, a: int, b: int) -> tuple[int, int]:
+        """Grow both sides in step, an edge at a time. Returns where in the queue its nodes are."""
         ends, nodes, queue = self._ends.words, self._nodes.words, self._queue.words
         size = self._queue.rows
         # For the side whose turn it is: its node being opened, its last node, the way that its

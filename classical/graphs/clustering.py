@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from classical.core.protocols import DisjointSets
+from classical.core.protocols import DisjointSets, Edge
 from classical.dsu import DSU
-from classical.graphs.edge_list import Edge, EdgeList, edges_at, names_of
+from classical.graphs.edge_list import EdgeList, edges_at, names_of
 from classical.graphs.edge_rows import as_edge_list
 from classical.graphs.indexed import IndexedSets
 from classical.graphs.minimum_forest import stable_order

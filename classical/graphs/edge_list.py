@@ -7,13 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from classical.core.protocols import Edge
 from classical.ids.arrays import items_of, object_array, unwrapped
 from classical.ids.elements import check_size
 from classical.ids.missing import first_missing, missing_error
-from classical.memory.column import Number
-from classical.memory.values import as_number
-
-Edge = tuple[Any, Any, Number]
+from classical.memory.numbers import as_number
 
 
 class EdgeList:

@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from classical.core.batches import run_batch
 from classical.core.protocols import DisjointSets
-from classical.core.set_calls import SetCalls, roots_of
-from classical.core.structure import core_of
+from classical.core.structure import SetCalls, core_of
 from classical.dsu import DSU
 from classical.graphs.edge_list import EdgeList, check_ends, names_of
 from classical.ids.elements import Indices
@@ -43,7 +41,7 @@ class IndexedSets:
     def union_many(self, us: Indices, vs: Indices) -> NDArray[np.bool_]:
         ds: Any = self._ds
         if (core := self._core) is not None:
-            return run_batch(core, core.table["union"], self._in_ds(us), self._in_ds(vs))
+            return core.run_batch(core.table["union"], self._in_ds(us), self._in_ds(vs))
         pairs = names_of(self._graph, us), names_of(self._graph, vs)
         merged = ds.union_many(*pairs) if hasattr(ds, "union_many") else map(ds.union, *pairs)
         return np.fromiter(merged, dtype=np.bool_, count=len(us))
@@ -52,8 +50,8 @@ class IndexedSets:
         """For these nodes, or all: numbers that are equal just where the nodes are connected."""
         ds: Any = self._ds
         indices = np.arange(self._graph.n) if indices is None else indices
-        if self._core is not None:
-            return roots_of(self._core, self._in_ds(indices))
+        if (core := self._core) is not None:
+            return core.run_batch(core.table["find"], self._in_ds(indices), None)
         names = names_of(self._graph, indices)
         roots = ds.find_many(names) if hasattr(ds, "find_many") else map(ds.find, names)
         numbers = self._root_numbers

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from classical.core.protocols import DisjointSets
-from classical.graphs.edge_list import Edge, EdgeList, edges_at
+from classical.core.protocols import DisjointSets, Edge
+from classical.graphs.edge_list import EdgeList, edges_at
 from classical.graphs.edge_rows import as_edge_list
 from classical.graphs.indexed import IndexedSets
-from classical.memory.column import Number
-from classical.memory.exact_sum import ExactSum
+from classical.memory.exact import ExactSum
+from classical.memory.numbers import Number
 
 Positions = NDArray[np.intp]
 
@@ -39,7 +39,8 @@ class SpanningForest:
             return sum(terms)
         if weights.dtype.kind == "f" and np.abs(weights).max() < 1e290:  # else fsum may raise
             return math.fsum(terms)
-        return ExactSum(terms).value
+        exact: Number = ExactSum(terms).value
+        return exact
 
     def __repr__(self) -> str:
         return (

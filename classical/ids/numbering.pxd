@@ -1,6 +1,6 @@
 cimport cython
 
-from classical.ids.hash_table cimport HashTable
+from classical.ids.elements cimport HashTable
 from classical.ids.missing cimport first_missing
 from classical.memory.native cimport check_signals, integers_in
 

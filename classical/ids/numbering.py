@@ -16,9 +16,8 @@ from classical.ids.arrays import (
     plain_entries,
     unwrapped,
 )
-from classical.ids.elements import Indices
+from classical.ids.elements import HashTable, Indices
 from classical.ids.encoding import encode
-from classical.ids.hash_table import HashTable
 from classical.ids.missing import missing_error
 
 if not cython.compiled:
@@ -129,6 +128,13 @@ def renumber(codes: Indices) -> Indices:
             new_view[code] = count
         given[i] = new_view[code] - 1
     return old[:count]
+
+
+def first_of_each(roots: Indices) -> Indices:
+    """For each position, the first one that has the same root. A root is a position, or -1."""
+    firsts = np.full(len(roots) + 1, len(roots))
+    np.minimum.at(firsts, roots, np.arange(len(roots)))
+    return firsts[roots]
 
 
 def grouped(elements: Iterable[Any], roots: Iterable[Any]) -> list[set[Any]]:

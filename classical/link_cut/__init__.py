@@ -1,4 +1,4 @@
-"""The classical link/cut tree. Its calls are in calls.py, its algorithm in kernels/link_cut.py."""
+"""The classical link/cut tree. Its calls are in calls.py, its algorithm in kernel.py."""
 
 from classical.ids.elements import ElementSource, collect
 from classical.link_cut.calls import ForestCalls

@@ -1,27 +1,50 @@
 cimport cython
 
-from classical.memory.block cimport Block
-from classical.core.core cimport Core
+from classical.core.guard cimport Guard
+from classical.core.structure cimport Structure
+from classical.ids.elements cimport Elements
 from classical.ids.missing cimport is_missing
-from classical.memory.native cimport small_integer
-from classical.memory.values cimport Values, as_number
+from classical.memory.numbers cimport as_number
+
+cdef class Link:
+    cdef readonly tuple edge
+    cdef object w, element
+    cdef Py_ssize_t a, b
+    cdef readonly long long arrival
+
+@cython.final
+cdef class Pool:
+    cdef list numbers
+    cdef Py_ssize_t free
+
+    cdef int add(self, number) except -1
+    cdef next(self)
+    cdef int take(self) except -1
+    cdef int give_back(self, number) except -1
+
+cdef class GraphState:
+    cdef readonly object forest
+    cdef Structure _compiled_forest
+    cdef readonly Guard guard
+    cdef Elements nodes
+    cdef Py_ssize_t _kept_nodes
+    cdef readonly list links
+
+    cdef int keep_nodes(self) except -1
+    cdef Link new_link(self, tuple edge)
 
 @cython.final
 cdef class EdgeElements:
-    cdef readonly object forest, guard
-    cdef readonly dict nodes
-    cdef Core _core
-    cdef list _ends, _unused
-    cdef Values _values
-    cdef Block _by_integer
+    cdef object _forest, _resting
+    cdef list _links, of_node
+    cdef Guard _guard
+    cdef Pool _spare
 
-    cpdef bint hold(self) except -1
-    cpdef int release(self, bint held) except -1
-    cpdef Py_ssize_t element_of(self, node) except -1
-    cpdef Py_ssize_t new_node(self, value) except -1
-    cpdef value(self, Py_ssize_t element)
-    cpdef int set_value(self, Py_ssize_t element, value) except -1
-    cpdef join(self, a, b, value)
-    cpdef int split(self, element) except -1
+    cdef int reserve(self, Py_ssize_t n) except -1
+    cdef _new_element(self, value)
+    cdef bint connected(self, Py_ssize_t a, Py_ssize_t b) except -1
     @cython.locals(element=Py_ssize_t)
-    cpdef Py_ssize_t highest(self, a, b) except -1
+    cdef Py_ssize_t highest(self, Py_ssize_t a, Py_ssize_t b) except -1
+    cdef int exchange(self, Link leaving, Link coming) except -1
+
+cdef tuple checked_edge(u, v, w)

@@ -1,35 +1,61 @@
-"""Weighted edges on a forest that has values only on elements: each edge becomes an element."""
+"""Graphs on a forest that has values only on elements: each edge becomes an element."""
 
 from collections.abc import Hashable, Sized
-from math import inf
-from typing import Any, cast
+from copy import deepcopy
+from typing import Any
 
 import cython
 
 from classical.core.guard import Guard
-from classical.core.protocols import ValuedForest
-from classical.core.structure import core_of
+from classical.core.protocols import Edge, ValuedForest
+from classical.ids.elements import Elements
 from classical.ids.missing import missing_error
 from classical.link_cut import LinkCutTree
 from classical.link_cut.calls import ForestCalls
-from classical.memory.block import Block
-from classical.memory.column import Number
-from classical.memory.values import Values
+from classical.memory.numbers import Number
 
 if not cython.compiled:
     from classical.ids.missing import is_missing
-    from classical.memory.native import small_integer
-    from classical.memory.values import as_number
+    from classical.memory.numbers import as_number
 
 _CALLS_MADE = ("add", "connected", "cut", "link", "union", "set_value", "path_max")
 
 
-class EdgeElements:
-    """Gives each node and each edge an element of the forest, numbered from 1.
+class Link:
+    """An edge between the nodes numbered `a` and `b`. Its `element` is 0 outside the forest."""
 
-    A removed edge's element is used again. To keep Ctrl-C and other threads out of a change that
-    takes several calls, look up the user's nodes first, and then make the calls from compiled code,
-    between `hold` and `release`.
+    def __init__(self, edge: Edge, a: int, b: int) -> None:
+        self.edge, self.a, self.b, self.w = edge, a, b, edge[2]
+        self.element: Any = 0
+        self.arrival = 0
+
+
+class Pool:
+    """Numbers to lend. Only `add` needs memory, so the other calls cannot fail."""
+
+    def __init__(self) -> None:
+        self.numbers: list[Any] = []
+        self.free = 0  # so many of the first
+
+    def add(self, number: int) -> None:
+        self.numbers.append(None)
+        self.give_back(number)
+
+    def next(self) -> Any:
+        return self.numbers[self.free - 1]
+
+    def take(self) -> None:
+        self.free -= 1
+
+    def give_back(self, number: int) -> None:
+        self.numbers[self.free] = number
+        self.free += 1
+
+
+class GraphState:
+    """The inside of a graph. `with state:` holds its guard for one call.
+
+    If the call fails, the nodes that it has added since `keep_nodes` are taken out again.
     """
 
     def __init__(self, forest: ValuedForest | None) -> None:
@@ -38,94 +64,119 @@ class EdgeElements:
             raise TypeError(f"forest needs a forest's calls, set_value and path_max: {forest!r}")
         if isinstance(forest, Sized) and len(forest):
             raise ValueError("forest has elements already; pass an empty one")
-        self.guard = Guard()
         kind = type(self.forest)
         ours = all(getattr(kind, name, None) is getattr(ForestCalls, name) for name in _CALLS_MADE)
-        self._core: Any = core_of(cast(ForestCalls, self.forest)) if ours else None
-        self._ends: list[Any] = []  # by element; None for a node and for a removed edge
-        self._unused: list[int] = []
-        self._values = Values()  # a copy, since the protocol has no way to read one
-        self.nodes: dict[Any, int] = {}  # the elements of those that `element_of` has added
-        self._by_integer = Block(4)  # the same for small integers, with fewer cache misses
+        self._compiled_forest: Any = self.forest if ours else None
+        self.guard, self.nodes, self._kept_nodes = Guard(), Elements(), 0
+        self.links: list[Any] = [None]  # by element; None unless it is an edge's
         # Element 0 is never used, but it fails now if the forest cannot hold or compare numbers.
-        self.new_node(0)
+        self.forest.add(0)
+        self.forest.set_value(0, 0)
         self.forest.path_max(0, 0)
 
-    def hold(self) -> bool:
-        """Begin a change of several calls. Pass the result to `release`.
-
-        The guard is taken only if the forest's calls run Python, since nothing can interrupt C.
-        """
-        if self._core is not None and not self._core.guarded:
-            return False
+    def __enter__(self) -> None:
+        forest = self._compiled_forest
+        self.guard.in_python = forest is None or forest._core.guard.in_python
         self.guard.hold()
-        return True
+        self.keep_nodes()
 
-    def release(self, held: bool) -> None:
-        if held:
-            self.guard.release()
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if kind is not None:
+            self.nodes.truncate(self._kept_nodes)
+        self.guard.release()
 
-    def element_of(self, node: Hashable) -> int:
-        """Return a node's element, adding it if needed. A new one's value is below any edge's."""
-        integer = small_integer(node)
-        if 0 <= integer < self._by_integer.rows and self._by_integer.words[integer]:
-            known: int = self._by_integer.words[integer]
-            return known
-        element = self.nodes.get(node) or self.nodes.setdefault(node, self.new_node(-inf))
-        if 0 <= integer < 4 * len(self.nodes):
-            if integer >= self._by_integer.rows:
-                self._by_integer.reserve(self._by_integer.rows_for(integer))
-            self._by_integer.words[integer] = element
+    def keep_nodes(self) -> None:
+        self._kept_nodes = self.nodes.count
+
+    def new_link(self, edge: Edge) -> Link:
+        return Link(edge, self.nodes.add(edge[0]), self.nodes.add(edge[1]))
+
+    def users_objects(self) -> list[Any]:
+        return [link.edge for link in self.links if link is not None]
+
+    def copy(self) -> Any:
+        """A state of its own, which holds the very same objects of the user's."""
+        with self:
+            memo = {id(x): x for x in self.users_objects()}
+            return deepcopy(self, memo | {id(self.nodes): self.nodes.copy()})
+
+
+class Graph:
+    """The base of the public classes. As with a core, a call keeps `_state` in a variable."""
+
+    _state: Any
+
+    def __getstate__(self) -> Any:
+        usual = super().__getstate__()
+        attributes = {**vars(self), "_state": self._state.copy()}
+        return (attributes, usual[1]) if isinstance(usual, tuple) else attributes  # with slots
+
+
+class EdgeElements:
+    """The elements of one forest of edges. A node's element has the value `resting`.
+
+    Each node but the first brings an element for an edge, so no edge ever lacks one.
+    """
+
+    def __init__(self, state: GraphState, resting: Number) -> None:
+        self._forest, self._links, self._guard = state.forest, state.links, state.guard
+        self._resting, self._spare = resting, Pool()
+        self.of_node: list[Any] = [0]
+
+    def reserve(self, n: int) -> None:
+        """Give the first n nodes their elements."""
+        while len(self.of_node) <= n:
+            if len(self._spare.numbers) < len(self.of_node) - 1:
+                self._spare.add(self._new_element(0))
+            self.of_node.append(self._new_element(self._resting))
+
+    def _new_element(self, value: Number) -> Any:
+        element = len(self._links)
+        self._forest.add(element)
+        self._forest.set_value(element, value)
+        self._links.append(None)
         return element
 
-    def new_node(self, value: Number) -> int:
-        element = len(self._ends)
-        self.forest.add(element)
-        self._values.make_room(element)
-        self.set_value(element, value)
-        self._ends.append(None)
-        return element
-
-    def value(self, element: int) -> Any:
-        return self._values.get(element)
-
-    def set_value(self, element: int, value: Number) -> None:
-        self.forest.set_value(element, value)
-        self._values.set(element, value)
-
-    def join(self, a: int, b: int, value: Number) -> int:
-        """Put an edge between two nodes of different trees, and return its element."""
-        if self._unused:
-            self.set_value(self._unused[-1], value)
-            element = self._unused.pop()
-        else:
-            element = self.new_node(value)
-        self.forest.link(element, a)
-        self.forest.union(b, element)
-        self._ends[element] = a, b
-        return element
-
-    def split(self, element: int) -> None:
-        """Take an edge out."""
-        for end in self._ends[element]:
-            self.forest.cut(element, end)
-        self._ends[element] = None
-        self._unused.append(element)
+    def connected(self, a: int, b: int) -> bool:
+        return bool(self._forest.connected(self.of_node[a], self.of_node[b]))
 
     def highest(self, a: int, b: int) -> int:
         """The element of highest value between two nodes; 0 if there is no path."""
         try:
-            element: int = self.forest.path_max(a, b)
+            element: int = self._forest.path_max(self.of_node[a], self.of_node[b])
         except ValueError:
             return 0
-        if not 0 < element < len(self._ends):
+        if not 0 < element < len(self._links):
             raise RuntimeError(f"the forest's path_max gave {element}, which is not on the path")
         return element
 
+    def exchange(self, leaving: Link | None, coming: Link | None) -> None:
+        """Take one edge out and put one in, which then joins two trees. Either may be None."""
+        forest, ends = self._forest, self.of_node
+        element = self._spare.next() if leaving is None else leaving.element
+        forest.set_value(element, 0 if coming is None else coming.w)
+        # From here on, only a forest of the user's own can fail.
+        self._guard.half_done = True
+        if leaving is None or coming is None or leaving.a != coming.a or leaving.b != coming.b:
+            if leaving is not None:
+                forest.cut(element, ends[leaving.a])
+                forest.cut(element, ends[leaving.b])
+            if coming is not None:
+                forest.link(element, ends[coming.a])
+                forest.union(ends[coming.b], element)
+        if leaving is None:
+            self._spare.take()
+        else:
+            leaving.element = 0
+        if coming is None:
+            self._spare.give_back(element)
+        else:
+            coming.element = element
+        self._links[element] = coming
+        self._guard.half_done = False
 
-def checked_edge(u: Hashable, v: Hashable, w: Any) -> tuple[Any, Any, Number]:
-    """Return the edge, or raise for a bad one before either of its nodes has been added."""
-    hash(u), hash(v)
+
+def checked_edge(u: Hashable, v: Hashable, w: Any) -> Edge:
     if is_missing(u) or is_missing(v):
         raise missing_error(u if is_missing(u) else v, f"edge {(u, v)!r}")
     return u, v, as_number(w, "the weight of edge", (u, v))

@@ -1,7 +1,6 @@
 cimport cython
 
-from classical.memory.block cimport Block
-from classical.memory.heap cimport Heap
+from classical.memory.block cimport Block, Heap
 from classical.memory.native cimport fetch
 
 ctypedef Py_ssize_t number
@@ -22,16 +21,16 @@ cdef class Folds:
     cdef Block _known
     cdef long long _version
 
-    cpdef get(self, number x)
-    cpdef int set(self, number x, value) except -1
-    cpdef int forget(self, number x) except -1
+    cdef get(self, number x)
+    cdef int set(self, number x, value) except -1
+    cdef int forget(self, number x) except -1
     @cython.locals(
         cell=number, row=number, backwards=number, count=number, waiting=number, child=number,
         side=number, i=number, node=number,
     )
-    cpdef bint plan(self, Plan plan, Heap heap, number top, number towards_u, number towards_v) except -1
+    cdef bint plan(self, Plan plan, Heap heap, number top, number towards_u, number towards_v) except -1
     @cython.locals(cell=number, i=number)
-    cpdef carry_out(self, Plan plan)
+    cdef carry_out(self, Plan plan)
     cdef _join(self, first, second)
 
 cdef number _place(number cell) noexcept

@@ -11,8 +11,7 @@ from typing import Any
 
 import cython
 
-from classical.memory.block import Block
-from classical.memory.heap import Heap
+from classical.memory.block import Block, Heap
 
 if not cython.compiled:
     from classical.memory.native import fetch
@@ -59,6 +58,9 @@ class Folds:
     def reserve(self, rows: int) -> None:
         self._objects.extend([_NOTHING] * (3 * rows - len(self._objects)))
         self._known.reserve(rows)
+
+    def users_objects(self) -> list[Any]:
+        return [self._combine, *self._objects]
 
     def get(self, x: int) -> Any:
         value = self._objects[3 * x + 2]

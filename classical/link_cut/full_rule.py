@@ -1,4 +1,4 @@
-"""The link/cut tree with every call: the steps of link_cut.py, and actions for the arithmetic.
+"""The link/cut tree with every call: the steps of rule.py, and actions for the arithmetic.
 
 The rule says where and when each action runs, and the same steps serve every kind of summary.
 `stale` is the node that a rotation has lowered. `path` walks with `target` as its cursor, and its

@@ -1,14 +1,15 @@
 cimport cython
 from libc.stdint cimport uint32_t
 
-from classical.core.kernel cimport Kernel
 from classical.core.actions cimport Actions
+from classical.core.engine cimport Engine
 
 ctypedef Py_ssize_t node
 
-cdef const Py_ssize_t FIND, EVERT, PARENT_OF, CUT, CUT_EDGE, LINK, UNION, TOGGLE, CONNECTED
-cdef const Py_ssize_t SET_VALUE, VALUE, ACCESS, DEPTH, SIZE, SUBTREE_SIZE, SUBTREE_SUM, LCA, PATH
-cdef const Py_ssize_t PATH_ADD, HAND_DOWN, HANG, UNHANG, REFRESH, ADD_ALONG, VISIT, COUNT
+cdef Py_ssize_t FIND, EVERT, PARENT_OF, CUT, CUT_EDGE, LINK, UNION, TOGGLE, CONNECTED
+cdef Py_ssize_t SET_VALUE, VALUE, DEPTH, PATH
+cdef Py_ssize_t HAND_DOWN, HANG, UNHANG, REFRESH, VISIT
+cdef bytes FINAL_ACTION
 cdef const Py_ssize_t PARENT, LEFT, RIGHT, FLIP, W
 
 cdef int _act(Actions summaries, Py_ssize_t action, node a, node b, node c) except -1
@@ -31,5 +32,5 @@ cdef node run(uint32_t* heap, Actions summaries, Py_ssize_t operation, node u, n
 @cython.locals(above=node, came_from=node, first=node, second=node)
 cdef int _visit_in_order(uint32_t* heap, Actions summaries, node x, Py_ssize_t mirrored) except -1
 
-cdef class LinkCutKernel(Kernel):
+cdef class LinkCutKernel(Engine):
     cpdef Py_ssize_t run(self, Py_ssize_t code, Py_ssize_t first, Py_ssize_t second) except -1

@@ -6,7 +6,9 @@ All arithmetic is left to the actions of `summaries`.
 """
 
 from classical.core.actions import Actions
-from classical.core.kernel import Kernel, uncompiled
+from classical.core.engine import Engine
+from classical.core.tracing import uncompiled
+from classical.link_cut.operations import OPERATIONS, action_numbers
 from classical.link_cut.rule import lct
 from classical.link_cut.summaries import Summaries
 from classical.machine.running import Policy
@@ -14,39 +16,17 @@ from classical.memory.keys import Keys
 from classical.memory.native import Integers
 from classical.trace.journal import Journal
 
-OPERATIONS = (
-    "find", "evert", "parent", "cut", "cut_edge", "link", "union", "toggle", "connected",
-    "set_value", "value", "access", "depth", "size", "subtree_size", "subtree_sum",
-    "lca", "path", "path_add", "path_sum", "path_max", "path_min", "path_fold",
-)  # fmt: skip
-FIND = 0
-EVERT = 1
-PARENT_OF = 2
-CUT = 3
-CUT_EDGE = 4
-LINK = 5
-UNION = 6
-TOGGLE = 7
-CONNECTED = 8
-SET_VALUE = 9
-VALUE = 10
-ACCESS = 11
-DEPTH = 12
-SIZE = 13
-SUBTREE_SIZE = 14
-SUBTREE_SUM = 15
-LCA = 16
-PATH = 17
-PATH_ADD = 18
 
-# Actions. Those from ADD_ALONG on are in the order of the operations from PATH_ADD on.
-HAND_DOWN = 1
-HANG = 2
-UNHANG = 3
-REFRESH = 4
-ADD_ALONG = 5
-VISIT = 10
-COUNT = 11  # and these are in the order of the operations from DEPTH on
+def _numbers(names: str) -> list[int]:
+    return [OPERATIONS[name].number for name in names.split()]
+
+
+FIND, EVERT, PARENT_OF, CUT, CUT_EDGE = _numbers("find evert parent cut cut_edge")
+LINK, UNION, TOGGLE, CONNECTED = _numbers("link union toggle connected")
+SET_VALUE, VALUE, DEPTH, PATH = _numbers("set_value value depth path")
+HAND_DOWN, HANG, UNHANG, REFRESH, VISIT = action_numbers("hand_down hang unhang refresh visit")
+# By operation, the action that makes its result, or 0
+FINAL_ACTION = bytes([sum(action_numbers(x.action)) for x in OPERATIONS.values()])
 
 # A node's words, and how many there are
 PARENT = 0
@@ -206,8 +186,8 @@ def _query_path(heap: Integers, summaries: Actions, operation: int, u: int, v: i
         _visit_in_order(heap, summaries, towards_u, 1)
         _act(summaries, VISIT, lca, 0, 0)
         _visit_in_order(heap, summaries, towards_v, 0)
-    elif operation != LCA:
-        _act(summaries, ADD_ALONG + operation - PATH_ADD, lca, towards_u, towards_v)
+    elif FINAL_ACTION[operation]:
+        _act(summaries, FINAL_ACTION[operation], lca, towards_u, towards_v)
     return lca
 
 
@@ -216,27 +196,26 @@ def run(heap: Integers, summaries: Actions, operation: int, u: int, v: int) -> i
         _splay(heap, summaries, u)
         return 0
     _access(heap, summaries, u)
-    if operation >= LCA:
-        return _query_path(heap, summaries, operation, u, v)
-    if LINK <= operation <= CONNECTED:
+    if operation in (LINK, UNION, TOGGLE, CONNECTED):
         return _join(heap, summaries, operation, u, v)
-    if operation >= DEPTH:
-        _refresh(heap, summaries, u)
-        asked = heap[W * u + LEFT] if operation == DEPTH else u
-        _act(summaries, COUNT + operation - DEPTH, asked, 0, 0)
-        return u
-    if operation == FIND:
-        return _splay_outermost(heap, summaries, u, LEFT)
-    if operation == CUT:
-        return _cut_above(heap, u)
     if operation == CUT_EDGE:
         if _cut_child(heap, summaries, u, v):
             return 1
         _access(heap, summaries, v)
         return _cut_child(heap, summaries, v, u)
+    if v:
+        return _query_path(heap, summaries, operation, u, v)
+    if operation == FIND:
+        return _splay_outermost(heap, summaries, u, LEFT)
+    if operation == CUT:
+        return _cut_above(heap, u)
     above = heap[W * u + LEFT]
     if operation == PARENT_OF:
         return _splay_outermost(heap, summaries, above, RIGHT) if above else 0
+    if FINAL_ACTION[operation]:
+        _refresh(heap, summaries, u)
+        _act(summaries, FINAL_ACTION[operation], above if operation == DEPTH else u, 0, 0)
+        return u
     if operation == EVERT:
         heap[W * u + FLIP] ^= 1
     return 0
@@ -261,9 +240,9 @@ def _visit_in_order(heap: Integers, summaries: Actions, x: int, mirrored: int) -
         came_from, x = x, heap[W * x + PARENT]
 
 
-class LinkCutKernel(Kernel):
+class LinkCutKernel(Engine):
     def __init__(self) -> None:
-        Kernel.__init__(self, OPERATIONS, lct.declaration, Keys())
+        Engine.__init__(self, tuple(OPERATIONS), lct.declaration, Keys())
         self.actions = Summaries(self.heap)
 
     def run(self, code: int, first: int, second: int) -> int:

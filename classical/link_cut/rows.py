@@ -1,12 +1,19 @@
 # cython: nonecheck=False
 """A row of numbers for each node of a forest: its value, and whatever queries have asked to keep.
 
-This file has the arithmetic of one node. actions.py decides what the rows hold.
+This file has the arithmetic of one node. summaries.py decides what the rows hold.
 """
 
 from typing import Any
 
+import cython
+
+from classical.memory.block import Block, Heap
 from classical.memory.column import Column
+from classical.memory.numbers import FLOATS, INTEGERS, Bounds
+
+if not cython.compiled:
+    from classical.memory.exact import infinite
 
 # What a row may hold besides the value, which comes first. All but the last two are about the
 # node's splay subtree, which is a piece of a path.
@@ -18,28 +25,27 @@ PENDING = 16  # what has been added to the node, and not yet to those below it i
 SIZE = 32  # the nodes of the piece and of all that hangs on it; and of what hangs on the node
 TOTAL = 64  # the same two for the values
 
-_INTEGERS = 0
-_FLOATS = 1
+_INTEGERS, _FLOATS = INTEGERS, FLOATS  # for C
 
 
-class Rows:
+class Rows(Column):
     """One row of numbers for each node. A part's attribute is its place in the row, or 0 if absent.
 
     A node's parts are right once every addition that is pending above it has been handed down. The
     exception is a splay tree's root, whose parts are not kept up to date.
 
-    Nil's row is all zeros, but two of its places are borrowed. Its value receives a query's result,
-    and its pending number holds what a `path_add` is about to add.
+    Nil's row is all zeros.
     """
 
-    def __init__(self, parts: int, kind: int, rows: int) -> None:
-        self.parts, self.kind, self.width = parts, kind, 1
-        self.infinite: Any = None  # where it is set, all numbers beyond it are equal
+    def __init__(self, bounds: Bounds, parts: int) -> None:
+        self.parts, self.width = parts, 1
         self._count, self._sum = self._place(COUNT, 1), self._place(SUM, 1)
         self._highest, self._lowest = self._place(HIGHEST, 2), self._place(LOWEST, 2)
         self.pending = self._place(PENDING, 1)
         self._size, self._total = self._place(SIZE, 2), self._place(TOTAL, 2)
-        self.cells = Column(kind, self.width * rows)
+        Column.__init__(self, bounds, self.width)
+        # Where it is set, all numbers beyond it are equal.
+        self._infinite = infinite(bounds.scale) if bounds.scaled and bounds.has_infinities else None
 
     def _place(self, part: int, cells: int) -> int:
         if not self.parts & part:
@@ -50,7 +56,7 @@ class Rows:
     def refresh(self, x: int, left: int, right: int) -> None:
         """Compute x's parts from its children's."""
         at, first, second = self.width * x, self.width * left, self.width * right
-        counts = self.cells.integers
+        counts = self.integers
         if part := self._count:
             counts[at + part] = counts[first + part] + 1 + counts[second + part]
         if part := self._sum:
@@ -70,7 +76,7 @@ class Rows:
 
     def hand_down(self, x: int, left: int, right: int) -> None:
         pending = self.width * x + self.pending
-        if self.cells.objects[pending] if self.kind > _FLOATS else self.cells.integers[pending]:
+        if self.objects[pending] if self.kind > _FLOATS else self.integers[pending]:
             if left:
                 self._add_below(left, pending)
             if right:
@@ -81,19 +87,20 @@ class Rows:
         """Count x's splay subtree, and all below it, as hanging on `holder`; with -1, no longer."""
         at, on = self.width * x, self.width * holder
         if part := self._size:
-            self.cells.integers[on + part + 1] += sign * self.cells.integers[at + part]
+            self.integers[on + part + 1] += sign * self.integers[at + part]
         if part := self._total:
             if self.kind == _INTEGERS:  # with totals, floats are scaled to whole numbers
-                self.cells.integers[on + part + 1] += sign * self.cells.integers[at + part]
+                self.integers[on + part + 1] += sign * self.integers[at + part]
             elif sign > 0:
-                self.cells.objects[on + part + 1] += self.cells.objects[at + part]
+                self.objects[on + part + 1] += self.objects[at + part]
             else:
-                self.cells.objects[on + part + 1] -= self.cells.objects[at + part]
+                self.objects[on + part + 1] -= self.objects[at + part]
 
     # A path is its top node x, a splay subtree that hangs on x, and the right subtree of x.
 
-    def add_along(self, x: int, hanging: int, right: int) -> None:
-        """Add the number that has been set aside to every value on the path."""
+    def add_along(self, stored: Any, x: int, hanging: int, right: int) -> None:
+        """Add a number to every value on the path."""
+        self.store(self.pending, stored)  # in nil's row for now, since the arithmetic is on cells
         self._add(self.width * x, self.width * x, self.pending)
         if right:
             self._add_below(right, self.pending)
@@ -103,25 +110,49 @@ class Rows:
             self.hang(hanging, x, 1)
         self._clear(self.pending)
 
-    def add_up(self, x: int, hanging: int, right: int) -> None:
-        self._add(0, self.width * hanging + self._sum, self.width * x)
-        self._add(0, 0, self.width * right + self._sum)
+    def add_up(self, x: int, hanging: int, right: int) -> Any:
+        total = self.load(self.width * hanging + self._sum) + self.load(self.width * x)
+        return self.as_number(total + self.load(self.width * right + self._sum))
 
     def extreme(self, highest: bool, x: int, hanging: int, right: int) -> int:
         return self._pick(-1, highest, x, hanging, right)
 
     def count(self, x: int) -> int:
-        count: int = self.cells.integers[self.width * x + self._count]
+        count: int = self.integers[self.width * x + self._count]
         return count
 
     def size(self, x: int, whole: bool) -> int:
         """Count x's splay subtree and all below it, or else only x and what hangs on x."""
         at = self.width * x + self._size
-        size: int = self.cells.integers[at] if whole else 1 + self.cells.integers[at + 1]
+        size: int = self.integers[at] if whole else 1 + self.integers[at + 1]
         return size
 
-    def add_up_below(self, x: int) -> None:
-        self._add(0, self.width * x, self.width * x + self._total + 1)
+    def add_up_below(self, x: int) -> Any:
+        at = self.width * x
+        return self.as_number(self.load(at) + self.load(at + self._total + 1))
+
+    def summarise(self, heap: Heap) -> None:
+        """Compute every node's parts, in new rows that hold only the values."""
+        order, count = _bottom_up(heap)
+        words = heap.words
+        for i in range(count):
+            x = order.words[i]
+            parent = words[heap.width * x]
+            self.refresh(x, words[heap.width * x + 1], words[heap.width * x + 2])
+            above = heap.width * parent
+            if parent and words[above + 1] != x and words[above + 2] != x:
+                self.hang(x, parent, 1)
+
+    def all_handed_down(self, heap: Heap) -> "Rows":
+        """A copy, in which no addition is pending."""
+        rows = Rows(self.bounds, self.parts)
+        rows.copy_of(self)
+        rows.objects = list(self.objects)
+        order, count = _bottom_up(heap)
+        for i in range(count - 1, -1, -1):
+            x = order.words[i]
+            rows.hand_down(x, heap.words[heap.width * x + 1], heap.words[heap.width * x + 2])
+        return rows
 
     def _add_below(self, x: int, amount: int) -> None:
         """Add the number in the cell `amount` to every value in x's splay subtree."""
@@ -139,7 +170,7 @@ class Rows:
 
     def _pick(self, into: int, highest: bool, x: int, left: int, right: int) -> int:
         """The highest or lowest of x and two subtrees. It is stored, unless `into` is -1."""
-        part, nodes = self._highest if highest else self._lowest, self.cells.integers
+        part, nodes = self._highest if highest else self._lowest, self.integers
         best = self.width * x
         for side in range(2):
             child = right if side else left
@@ -152,51 +183,78 @@ class Rows:
         if into >= 0:
             nodes[into], nodes[into + 1] = nodes[best], x  # the same bits, also of a float
             if self.kind > _FLOATS:
-                self.cells.objects[into] = self.cells.objects[best]
+                self.objects[into] = self.objects[best]
         return x
 
     def _below(self, cell: int, node: int, other_cell: int, other_node: int) -> bool:
         """Equal values are ordered by their nodes."""
         if self.kind == _INTEGERS:
-            x, y = self.cells.integers[cell], self.cells.integers[other_cell]
+            x, y = self.integers[cell], self.integers[other_cell]
             return (x < y) | ((x == y) & (node < other_node))
         if self.kind == _FLOATS:
-            p, q = self.cells.floats[cell], self.cells.floats[other_cell]
+            p, q = self.floats[cell], self.floats[other_cell]
             return (p < q) | ((p == q) & (node < other_node))
         return self._object_below(cell, node, other_cell, other_node)
 
     def _object_below(self, cell: int, node: int, other_cell: int, other_node: int) -> bool:
-        first, second = self.cells.objects[cell], self.cells.objects[other_cell]
-        if self.infinite is not None:
-            first = max(-self.infinite, min(first, self.infinite))
-            second = max(-self.infinite, min(second, self.infinite))
+        first, second = self.objects[cell], self.objects[other_cell]
+        if self._infinite is not None:
+            first = max(-self._infinite, min(first, self._infinite))
+            second = max(-self._infinite, min(second, self._infinite))
         return bool(first <= second if node < other_node else first < second)
 
     def _add(self, into: int, first: int, second: int) -> None:
         if self.kind == _INTEGERS:
-            self.cells.integers[into] = self.cells.integers[first] + self.cells.integers[second]
+            self.integers[into] = self.integers[first] + self.integers[second]
         elif self.kind == _FLOATS:
-            self.cells.floats[into] = self.cells.floats[first] + self.cells.floats[second]
+            self.floats[into] = self.floats[first] + self.floats[second]
         else:
             self._add_objects(into, first, second)
 
     def _add_objects(self, into: int, first: int, second: int) -> None:
         """A method of its own, so that its caller is short enough for a C compiler to inline."""
-        self.cells.objects[into] = self.cells.objects[first] + self.cells.objects[second]
+        self.objects[into] = self.objects[first] + self.objects[second]
 
     def _add_times(self, into: int, amount: int, times: int) -> None:
         if self.kind == _INTEGERS:
-            self.cells.integers[into] += self.cells.integers[amount] * times
+            self.integers[into] += self.integers[amount] * times
         elif self.kind == _FLOATS:
-            self.cells.floats[into] += self.cells.floats[amount] * times
+            self.floats[into] += self.floats[amount] * times
         else:  # by doubling, since Python looks for Ctrl-C while it multiplies long integers
-            term = self.cells.objects[amount]
+            term = self.objects[amount]
             while times > 0:
                 if times & 1:
-                    self.cells.objects[into] += term
+                    self.objects[into] += term
                 term, times = term + term, times >> 1
 
     def _clear(self, cell: int) -> None:
-        self.cells.integers[cell] = 0
+        self.integers[cell] = 0
         if self.kind > _FLOATS:
-            self.cells.objects[cell] = 0
+            self.objects[cell] = 0
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rows, (self.bounds, self.parts), ((self.rows, self.memory), self.objects)
+
+
+def _bottom_up(heap: Heap) -> tuple[Block, int]:
+    """The nodes, each before its stored parent, and their number.
+
+    Only a wrong model's pointers have cycles, and the nodes on those are left out.
+    """
+    order, waiting_for = Block(4, heap.rows), Block(4, heap.rows)
+    nodes, children, count = order.words, waiting_for.words, 0
+    for x in range(1, heap.rows):
+        children[heap.words[heap.width * x]] += 1
+    for x in range(1, heap.rows):
+        if not children[x]:
+            nodes[count] = x
+            count += 1
+    done = 0
+    while done < count:
+        parent = heap.words[heap.width * nodes[done]]
+        children[parent] -= 1
+        if parent and not children[parent]:
+            nodes[count] = parent
+            count += 1
+        done += 1
+    return order, count

@@ -1,50 +1,52 @@
 cimport cython
+from libc.stdint cimport uint64_t
 
+from classical.core.actions cimport Actions
+from classical.core.guard cimport Guard
 from classical.link_cut.folds cimport Folds, Plan
 from classical.link_cut.rows cimport Rows
-from classical.memory.scaled cimport infinite, places, rescaled, scaled, unscaled
-from classical.link_cut.splay_trees cimport bottom_up
-from classical.core.actions cimport Actions
-from classical.memory.block cimport Block
-from classical.memory.heap cimport Heap
-from classical.memory.number_range cimport NumberRange
+from classical.memory.block cimport Heap
+from classical.memory.column cimport Column, Values, refuse_overflow
+from classical.memory.numbers cimport Bounds
 
 ctypedef Py_ssize_t whole
 
-cdef const whole _HAND_DOWN, _HANG, _UNHANG, _REFRESH, _ADD_ALONG, _ADD_UP, _FIND_HIGHEST
-cdef const whole _FIND_LOWEST, _MARK, _VISIT, _COUNT, _COUNT_ALL, _COUNT_BELOW
+cdef whole _HAND_DOWN_FIRST, _HAND_DOWN, _HANG, _UNHANG, _REFRESH, _VISIT, _ADD_UP, _ADD_UP_BELOW
+cdef whole _FIND_HIGHEST, _FIND_LOWEST, _COUNT, _COUNT_ALL, _COUNT_BELOW
+cdef bytes _NEEDS
 cdef int _SUMMED, _TOTAL
 
-cdef class Summaries(Actions):
-    cdef readonly Rows rows
-    cdef readonly Folds folds
-    cdef public list visited
+cdef class ForestValues(Values):
     cdef Heap _heap
-    cdef NumberRange _bounds
-    cdef Py_ssize_t _scale, _calls_until_recount, _found, _top, _towards_u, _towards_v
+    cdef int parts
+
+    cdef int keep(self, int parts) except -1
+    cdef int make_room_to_add(self, number) except -1
+    cdef int lay_out(self, Bounds bounds, whole node, value) except -1
+    @cython.locals(rows=Rows)
+    cdef int _lay_out_with(self, int parts, Bounds bounds, whole node, value) except -1
+    @cython.locals(rows=Rows)
+    cdef Column settled(self)
+
+cdef Bounds _including(Bounds bounds, list numbers)
+
+cdef class Summaries(Actions):
+    cdef readonly ForestValues values
+    cdef readonly Folds folds
+    cdef Heap _heap
+    cdef whole _query, _top, _towards_u, _towards_v
+    cdef list _visited
+    cdef bint _out_of_memory
 
     cpdef call(self, whole action, whole a, whole b, whole c)
-    cpdef whole found(self, whole node) except -1
-    cpdef number(self, whole node)
-    cpdef int keep(self, int needed) except -1
-    cpdef bint keeps_totals(self) except -1
-    cpdef value(self, whole x)
-    cpdef int admit(self, number) except -1
-    cpdef int store(self, whole x, number) except -1
-    cpdef int set_aside(self, number) except -1
-    cpdef bint plan_fold(self, Plan plan) except -1
-    cdef _load(self, Py_ssize_t cell)
-    cdef int _store(self, Py_ssize_t cell, number) except -1
-    cdef int _widen(self) except -1
-    cdef int _narrow_in_time(self) except -1
-    @cython.locals(bounds=NumberRange, x=whole)
-    cdef NumberRange _recounted(self, bint exact)
-    cdef _restored(self, whole x)
-    @cython.locals(
-        heap=Heap, old=Rows, rows=Rows, order=Block, scale=whole, count=whole, x=whole, i=whole,
-        parent=whole, above=whole, same_bits=bint,
-    )
-    cdef int _lay_out(self, int kept, NumberRange bounds) except -1
-    cdef int _note_infinities(self) except -1
-    @cython.locals(heap=Heap, order=Block, count=whole, x=whole, i=whole, at=whole)
-    cdef int _hand_all_down(self) except -1
+    cpdef result(self, whole node)
+    cdef int add_along(self, number, Guard guard) except -1
+    cdef bint plan_fold(self, Plan plan) except -1
+    cdef bint has_pending(self) except -1
+    cdef bint keeps_totals(self) except -1
+    @cython.locals(wanted=uint64_t)
+    cdef _keep(self, int parts)
+    @cython.final
+    cdef inline Rows _rows(self)
+    cdef int _visit(self, whole node) except -1
+    cdef _take_visited(self)

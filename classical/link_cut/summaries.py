@@ -1,291 +1,212 @@
 """A forest's values and the actions on them, for the hand-written forest and the learned one.
 
-A forest keeps a summary only from the first call that needs it, which then costs O(n).
+A query's action only notes its nodes. The result is made once the operation has ended, where a
+failure does no harm. A forest keeps a summary from the first result that needs it, in O(n).
 """
 
-from copy import copy
 from typing import Any
 
 import cython
 
 from classical.core.actions import Actions
-from classical.link_cut import rows as parts
+from classical.core.guard import Guard
 from classical.link_cut.folds import Combine, Folds, Plan
-from classical.link_cut.rows import Rows
-from classical.memory.column import OBJECTS, Number
-from classical.memory.heap import Heap
-from classical.memory.number_range import NumberRange
+from classical.link_cut.operations import ACTIONS, action_numbers
+from classical.link_cut.rows import COUNT, HIGHEST, LOWEST, PENDING, SIZE, SUM, TOTAL, Rows
+from classical.memory.block import Heap
+from classical.memory.column import Column, Values
+from classical.memory.numbers import Bounds, Number
 
 if not cython.compiled:
-    from classical.link_cut.splay_trees import bottom_up
-    from classical.memory.scaled import infinite, places, rescaled, scaled, unscaled
+    from classical.memory.column import refuse_overflow
 
-# Each action and its number of nodes, in the order that they run within a step. A *path* is
-# given by its top node, the splay subtree that leads from there to u, and the one that leads to v.
-ACTIONS = {
-    "hand_down_first": 3,  # the same as the next, for a step that needs it twice
-    "hand_down": 3,  # a node's pending addition, to its two children
-    "hang": 2,  # count a splay subtree, and all below it, as hanging on a node
-    "unhang": 2,
-    "refresh": 3,  # a node's summaries, from those of its two children
-    "add_along": 3,  # the number that was set aside, to a path's values
-    "add_up": 3,  # a path's values
-    "find_highest": 3,  # on a path
-    "find_lowest": 3,
-    "mark": 3,  # a path, to be folded
-    "visit": 1,  # append a node to the answer
-    "count": 1,  # the nodes of a splay subtree
-    "count_all": 1,  # those and all below them
-    "count_below": 1,  # a node and what hangs on it
-    "add_up_below": 1,  # their values
-}
-# Their numbers, as C constants
-_HAND_DOWN = 1
-_HANG = 2
-_UNHANG = 3
-_REFRESH = 4
-_ADD_ALONG = 5
-_ADD_UP = 6
-_FIND_HIGHEST = 7
-_FIND_LOWEST = 8
-_MARK = 9
-_VISIT = 10
-_COUNT = 11
-_COUNT_ALL = 12
-_COUNT_BELOW = 13
-
-# What each operation needs kept, and the actions that each part is there for
+# The parts of a row that each query's action needs
 NEEDS = {
-    "depth": parts.COUNT,
-    "path_sum": parts.SUM,
-    "path_max": parts.HIGHEST,
-    "path_min": parts.LOWEST,
-    "path_add": parts.PENDING | parts.COUNT,
-    "size": parts.SIZE,
-    "subtree_size": parts.SIZE,
-    "subtree_sum": parts.TOTAL,
+    "count": COUNT,
+    "add_up": SUM,
+    "find_highest": HIGHEST,
+    "find_lowest": LOWEST,
+    "add_along": PENDING | COUNT,
+    "count_all": SIZE,
+    "count_below": SIZE,
+    "add_up_below": TOTAL,
+    "mark": 0,
 }
-_SERVES = {
-    parts.COUNT: "refresh count",
-    parts.SUM: "refresh add_up",
-    parts.HIGHEST: "refresh find_highest",
-    parts.LOWEST: "refresh find_lowest",
-    parts.PENDING: "hand_down_first hand_down add_along",
-    parts.SIZE: "refresh hang unhang count_all count_below",
-    parts.TOTAL: "refresh hang unhang add_up_below",
+ON_NUMBERS = SUM | HIGHEST | LOWEST | PENDING | TOTAL
+# The actions that keep rows up to date, and the parts that call for them
+_UPKEEP = {
+    "refresh": COUNT | SUM | HIGHEST | LOWEST | SIZE | TOTAL,
+    "hand_down_first hand_down": PENDING,
+    "hang unhang": SIZE | TOTAL,
 }
-_SUMMED = parts.SUM | parts.PENDING | parts.TOTAL
-_TOTAL = parts.TOTAL
 
 
 def _bits(names: str) -> int:
-    return sum([1 << list(ACTIONS).index(name) for name in names.split()])
+    return sum([1 << number for number in action_numbers(names)])
 
 
-_WANTED = [(part, _bits(names)) for part, names in _SERVES.items()]
-_ALWAYS_WANTED, _WANTED_FOR_FOLDS = _bits("visit"), _bits("refresh mark")
+_HAND_DOWN_FIRST, _HAND_DOWN = action_numbers("hand_down_first hand_down")
+_HANG, _UNHANG, _REFRESH, _VISIT = action_numbers("hang unhang refresh visit")
+_ADD_UP, _ADD_UP_BELOW = action_numbers("add_up add_up_below")
+_FIND_HIGHEST, _FIND_LOWEST = action_numbers("find_highest find_lowest")
+_COUNT, _COUNT_ALL, _COUNT_BELOW = action_numbers("count count_all count_below")
+_NEEDS = bytes([NEEDS.get(name, 0) for name in ACTIONS])
+_SUMMED, _TOTAL = SUM | PENDING | TOTAL, TOTAL
+_WANTED = [(parts, _bits(names)) for names, parts in _UPKEEP.items()]
+_ALWAYS_WANTED = _bits(" ".join([*NEEDS, "visit"]))
+
+
+class ForestValues(Values):
+    """Values in `Rows`, beside the parts that queries have asked for."""
+
+    def __init__(self, heap: Heap) -> None:
+        Values.__init__(self)
+        self._heap, self.parts = heap, 0
+
+    def keep(self, parts: int) -> None:
+        """Keep these parts too from now on."""
+        bounds = self.bounds().with_sums() if parts & _SUMMED else self.bounds()
+        if parts & _TOTAL or bounds.overflows():
+            bounds = self.recounted(bounds.scaled or parts & _TOTAL != 0).with_sums()
+        self._lay_out_with(self.parts | parts, bounds, 0, 0)
+
+    def make_room_to_add(self, number: Number) -> None:
+        """Widen the rows, so that the number may be added to any of the values."""
+        bounds = self.bounds().including(number, self.rows)
+        if bounds.overflows():
+            self.lay_out(self.recounted(bounds.scaled).including(number, self.rows), 0, 0)
+        elif not bounds.stored_like(self.column.bounds):
+            self.lay_out(bounds, 0, 0)
+        else:
+            self.column.bounds = bounds
+
+    def check_all(self, numbers: list[Number]) -> None:
+        """Refuse a batch if its values cannot be summed with each other and the present ones."""
+        if self.bounds().summed and _including(self.bounds(), numbers).overflows():
+            refuse_overflow(_including(self.recounted(self.bounds().scaled), numbers))
+
+    def lay_out(self, bounds: Bounds, node: int, value: Number) -> None:
+        self._lay_out_with(self.parts, bounds, node, value)
+
+    def _lay_out_with(self, parts: int, bounds: Bounds, node: int, value: Number) -> None:
+        rows = Rows(bounds, parts)
+        self.fill(rows, node, value)
+        if parts:
+            rows.summarise(self._heap)
+        self.column, self.parts = rows, parts
+
+    def settled(self) -> Column:
+        rows: Rows = self.column
+        return rows.all_handed_down(self._heap) if rows.pending else rows
+
+
+def _including(bounds: Bounds, numbers: list[Number]) -> Bounds:
+    for number in numbers:
+        bounds = bounds.including(number)
+    return bounds
 
 
 class Summaries(Actions):
-    """Numbers start at 0, and take no memory until one is stored or asked about."""
-
     DECLARED = ACTIONS
 
     def __init__(self, heap: Heap) -> None:
         self.wanted = _ALWAYS_WANTED
-        self.rows: Any = None
+        self.values, self._heap = ForestValues(heap), heap
         self.folds: Any = None
-        self.visited: list[int] = []
-        self._heap, self._bounds = heap, NumberRange()
-        self._scale = -1  # of the numbers in the rows, where they are scaled
-        self._calls_until_recount = 0
-        self._found = self._top = self._towards_u = self._towards_v = 0
+        self._query = self._top = self._towards_u = self._towards_v = 0
+        self._visited: Any = None
+        self._out_of_memory = False
 
     def fold_with(self, combine: Combine) -> None:
         """From the start, values are any objects."""
         self.folds = Folds(combine)
-        self.wanted |= _WANTED_FOR_FOLDS
-
-    def call(self, action: int, a: int, b: int, c: int) -> None:
-        if action == _REFRESH:
-            if self.rows is not None:
-                self.rows.refresh(a, b, c)
-            if self.folds is not None:
-                self.folds.forget(a)
-        elif action <= _HAND_DOWN:
-            self.rows.hand_down(a, b, c)
-        elif action <= _UNHANG:
-            self.rows.hang(a, b, 1 if action == _HANG else -1)
-        elif action == _ADD_ALONG:
-            self.rows.add_along(a, b, c)
-        elif action == _ADD_UP:
-            self.rows.add_up(a, b, c)
-        elif action <= _FIND_LOWEST:
-            self._found = self.rows.extreme(action == _FIND_HIGHEST, a, b, c)
-        elif action == _MARK:
-            self._top, self._towards_u, self._towards_v = a, b, c
-        elif action == _VISIT:
-            self.visited.append(a)
-        elif action == _COUNT:
-            self._found = self.rows.count(a)
-        elif action <= _COUNT_BELOW:
-            self._found = self.rows.size(a, action == _COUNT_ALL)
-        else:
-            self.rows.add_up_below(a)
-
-    def found(self, node: int) -> int:
-        return max(self._found, 0)
-
-    def number(self, node: int) -> Any:
-        """The latest sum, or else the node or count that was found."""
-        return self._load(0) if self._found < 0 else self._found
+        self.wanted |= _bits("refresh")
 
     def reserve(self, rows: int) -> None:
-        if self.rows is not None:
-            self.rows.cells.reserve(self.rows.width * rows)
+        self.values.reserve(rows)
         if self.folds is not None:
             self.folds.reserve(rows)
 
-    def prepare(self, operation: str) -> None:
-        self.visited = []
-        self.keep(NEEDS.get(operation, 0))
+    def call(self, action: int, a: int, b: int, c: int) -> None:
+        if action == _REFRESH:
+            if self.values.parts:
+                self._rows().refresh(a, b, c)
+            if self.folds is not None:
+                self.folds.forget(a)
+        elif action in (_HAND_DOWN, _HAND_DOWN_FIRST):
+            self._rows().hand_down(a, b, c)
+        elif action in (_HANG, _UNHANG):
+            self._rows().hang(a, b, 1 if action == _HANG else -1)
+        elif action == _VISIT:
+            self._query = action
+            self._visit(a)
+        else:
+            self._query, self._top, self._towards_u, self._towards_v = action, a, b, c
 
-    def keep(self, needed: int) -> None:
-        """Keep these parts from now on."""
-        self._found = -1
-        kept = 0 if self.rows is None else self.rows.parts
-        if needed & ~kept:
-            if needed & _SUMMED:
-                self._bounds.check_summable(0)
-                self._bounds.summed = True
-            self._lay_out(kept | needed, self._recounted(True) if needed & _TOTAL else self._bounds)
-        elif self.rows is not None and self.rows.cells.objects:
-            self._narrow_in_time()
+    def result(self, node: int) -> Any:
+        query, top, left, right = self._query, self._top, self._towards_u, self._towards_v
+        if query == _VISIT:
+            return self._take_visited()
+        self._keep(_NEEDS[query])
+        if query in (_FIND_HIGHEST, _FIND_LOWEST):
+            return self._rows().extreme(query == _FIND_HIGHEST, top, left, right)
+        if query == _ADD_UP:
+            return self._rows().add_up(top, left, right)
+        if query == _ADD_UP_BELOW:
+            return self._rows().add_up_below(top)
+        if query == _COUNT:
+            return self._rows().count(top)
+        if query in (_COUNT_ALL, _COUNT_BELOW):
+            return self._rows().size(top, query == _COUNT_ALL)
+        return node  # the caller goes on with `add_along` or `plan_fold`
 
-    def keeps_totals(self) -> bool:
-        """Whether a value also counts in the paths above its own."""
-        return self.rows is not None and self.rows.parts & _TOTAL != 0
-
-    def value(self, x: int) -> Any:
-        """Additions may be pending above x, unless it is the root of its splay tree."""
-        if self.folds is not None:
-            return self.folds.get(x)
-        return 0 if self.rows is None else self._load(self.rows.width * x)
-
-    def check_all(self, numbers: list[Number]) -> None:
-        if self._bounds.summed:
-            bounds = copy(self._bounds)
-            for number in numbers:
-                bounds.check_summable(number)
-                bounds.note(number)
-
-    def admit(self, number: Number) -> None:
-        """Widen the storage, if needed, to hold this number. If that fails, nothing has changed."""
-        self.keep(0)
-        if self._bounds.summed:
-            self._bounds.check_summable(number)
-        self._bounds.note(number)
-        self._widen()
-
-    def store(self, x: int, number: Number) -> None:
-        """Set x's value. The caller has admitted the number, and made sure no summary counts x."""
-        self._store(self.rows.width * x, number)
-
-    def set_aside(self, number: Number) -> None:
-        """Store the number that the next `add_along` will add."""
-        self._bounds.check_summable(number)
-        self._bounds.note_addition(number, self._heap.rows)
-        self._widen()
-        self._store(self.rows.pending, number)
+    def add_along(self, number: Number, guard: Guard) -> None:
+        self.values.make_room_to_add(number)
+        rows = self._rows()
+        stored = rows.as_stored(number)
+        guard.half_done = True
+        rows.add_along(stored, self._top, self._towards_u, self._towards_v)
+        guard.half_done = False
 
     def plan_fold(self, plan: Plan) -> bool:
         return bool(self.folds.plan(plan, self._heap, self._top, self._towards_u, self._towards_v))
 
-    def _load(self, cell: int) -> Any:
-        number = self.rows.cells.load(cell)
-        return number if self._scale < 0 else unscaled(number, self._scale, self._bounds)
+    def has_pending(self) -> bool:
+        """Whether a value is right only at the root of its splay tree."""
+        return self.values.parts != 0 and self._rows().pending != 0
 
-    def _store(self, cell: int, number: Number) -> None:
-        self.rows.cells.store(cell, number if self._scale < 0 else scaled(number, self._scale))
+    def keeps_totals(self) -> bool:
+        """Whether a value also counts in the paths above its own."""
+        return self.values.parts & _TOTAL != 0
 
-    def _widen(self) -> None:
-        if self.rows is None:
-            self._lay_out(0, self._bounds)
-        elif self._bounds.kind() > self.rows.kind or self._bounds.scale > max(self._scale, 0):
-            self._lay_out(self.rows.parts, self._bounds)
-        self._note_infinities()
+    def users_objects(self) -> list[Any]:
+        return [] if self.folds is None else self.folds.users_objects()
 
-    def _narrow_in_time(self) -> None:
-        """Now and then, see whether Python's numbers are still needed. Looking costs O(n)."""
-        self._calls_until_recount -= 1
-        if self._calls_until_recount < 0:
-            self._calls_until_recount = self._heap.rows // 4
-            bounds = self._recounted(self._bounds.scaled)
-            old = self._bounds.scale, self._bounds.has_infinities
-            if bounds.kind() != OBJECTS or (bounds.scale, bounds.has_infinities) != old:
-                self._lay_out(self.rows.parts, bounds)
-            else:
-                self._bounds = bounds
+    def _keep(self, parts: int) -> None:
+        if not parts & ~self.values.parts:
+            self.values.count_call()
+            return
+        wanted = self.wanted
+        for served, actions in _WANTED:
+            wanted |= actions if parts & served else 0
+        self.values.keep(parts)
+        self.wanted = wanted
 
-    def _recounted(self, exact: bool) -> NumberRange:
-        """Return the range of the values that are stored now, forgetting overwritten ones."""
-        bounds = NumberRange(self._bounds.summed, exact)
-        if self.rows is not None:
-            self._hand_all_down()
-            for x in range(1, self._heap.rows):
-                bounds.note(self._restored(x))
-                if self._scale > 0:  # additions may have given it more places than a float has
-                    bounds.note_places(
-                        places(self.rows.cells.load(self.rows.width * x), self._scale)
-                    )
-        return bounds
+    def _rows(self) -> Rows:
+        rows: Rows = self.values.column
+        return rows
 
-    def _restored(self, x: int) -> Any:
-        cell = self.rows.width * x
-        return self._load(cell) if self._scale >= 0 else self.rows.cells.restored(cell)
+    def _visit(self, node: int) -> None:
+        try:
+            if self._visited is None:
+                self._visited = []
+            self._visited.append(node)
+        except MemoryError:  # which must wait until the operation has ended
+            self._out_of_memory = True
 
-    def _lay_out(self, kept: int, bounds: NumberRange) -> None:
-        """Make new rows with the present values, and compute every summary afresh."""
-        heap, old = self._heap, self.rows
-        scale = bounds.scale if bounds.scaled else -1
-        rows = Rows(kept, bounds.kind(), heap.rows)
-        order, count = bottom_up(heap) if kept else (heap, 0)
-        if old is not None:
-            self._hand_all_down()
-            same_bits = rows.kind == old.kind != OBJECTS and scale == self._scale
-            for x in range(1, rows.cells.rows // rows.width):
-                if same_bits:
-                    rows.cells.integers[rows.width * x] = old.cells.integers[old.width * x]
-                elif self._scale >= 0:  # without rounding it to a float on the way
-                    number = old.cells.load(old.width * x)
-                    rows.cells.store(rows.width * x, rescaled(number, self._scale, scale))
-                else:
-                    number = self._restored(x)
-                    rows.cells.store(rows.width * x, number if scale < 0 else scaled(number, scale))
-        # Nothing has changed so far, and from here on nothing fails.
-        self.rows, self._bounds, self._scale = rows, bounds, scale
-        self.reserve(heap.rows)
-        self._calls_until_recount = heap.rows // 4
-        self._note_infinities()
-        for part, actions in _WANTED:
-            self.wanted |= actions if kept & part else 0
-        for i in range(count):
-            x = order.words[i]
-            parent = heap.words[heap.width * x]
-            rows.refresh(x, heap.words[heap.width * x + 1], heap.words[heap.width * x + 2])
-            above = heap.width * parent
-            if parent and heap.words[above + 1] != x and heap.words[above + 2] != x:
-                rows.hang(x, parent, 1)
-
-    def _note_infinities(self) -> None:
-        if self._bounds.has_infinities and self._scale >= 0:
-            self.rows.infinite = infinite(self._scale)
-
-    def _hand_all_down(self) -> None:
-        if self.rows.pending:
-            heap = self._heap
-            order, count = bottom_up(heap)
-            for i in range(count - 1, -1, -1):
-                x = order.words[i]
-                at = heap.width * x
-                self.rows.hand_down(x, heap.words[at + 1], heap.words[at + 2])
+    def _take_visited(self) -> Any:
+        visited, self._visited = self._visited, None
+        if self._out_of_memory:
+            self._out_of_memory = False
+            raise MemoryError
+        return visited

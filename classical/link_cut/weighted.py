@@ -1,19 +1,19 @@
 """A forest with weights on its edges."""
 
 from collections.abc import Hashable
-from copy import deepcopy
 from math import inf, isfinite
 from typing import Any
 
-from classical.core.protocols import ValuedForest
-from classical.graphs.edge_list import Edge
-from classical.link_cut.edge_elements import EdgeElements, checked_edge
-from classical.link_cut.operations import no_path
-from classical.memory.column import Number
-from classical.memory.values import as_number
+import cython
 
-# The value that a node holds in each copy, chosen so that it never changes a query's answer
-_RESTING = {"distance": 0, "heaviest": -inf, "lightest": -inf}
+from classical.core.protocols import Edge, ValuedForest
+from classical.link_cut.edge_elements import EdgeElements, Graph, GraphState, Link
+from classical.link_cut.operations import no_path
+from classical.memory.numbers import Number
+
+if not cython.compiled:
+    from classical.link_cut.edge_elements import checked_edge
+    from classical.memory.numbers import as_number
 
 
 class _Copy:
@@ -23,21 +23,86 @@ class _Copy:
     copy for the lightest edge holds the negated weights, and looks for their maximum.
     """
 
-    def __init__(self, query: str) -> None:
-        self.query = query
-        self.nodes: list[int] = []  # each node's element
-        self.elements: dict[tuple[int, int], int] = {}  # by the edge's two nodes
-        self.pairs: dict[int, tuple[int, int]] = {}  # the way back
+    def __init__(self, state: GraphState, query: str) -> None:
+        self.elements = EdgeElements(state, 0 if query == "distance" else -inf)
+        self.links: dict[int, Any] = {}  # by pair; None after a failed change
+        self._negated = query == "lightest"
 
-    def value(self, w: Number) -> Number:
-        return -w if self.query == "lightest" else w
+    def change(self, a: int, b: int, edge: Any) -> None:
+        """Make this the edge between two nodes, or with None, remove it."""
+        pair, link = _pair(a, b), None
+        if edge is not None:
+            link = Link(edge, min(a, b), max(a, b))
+            link.w = -link.w if self._negated else link.w
+        self.elements.reserve(max(a, b))
+        self.elements.exchange(self.links.setdefault(pair, None), link)
+        if link is None:
+            del self.links[pair]
+        else:
+            self.links[pair] = link
 
-    def join(self, parts: EdgeElements, pair: tuple[int, int], w: Number) -> None:
-        element = parts.join(self.nodes[pair[0]], self.nodes[pair[1]], self.value(w))
-        self.elements[pair], self.pairs[element] = element, pair
+
+class _State(GraphState):
+    def __init__(self, forest: ValuedForest | None) -> None:
+        GraphState.__init__(self, forest)
+        self.distances = _Copy(self, "distance")
+        self.extremes: dict[str, _Copy] = {}  # made from `distances` when they are asked for
+        self.floats = 0  # among the weights
+
+    def link_between(self, u: Hashable, v: Hashable) -> Link:
+        pair = _pair(self.nodes.node(u), self.nodes.node(v))
+        link: Link | None = self.distances.links.get(pair)
+        if link is None:
+            raise ValueError(f"there is no edge between {u!r} and {v!r}")
+        return link
+
+    def change(self, a: int, b: int, old: Any, edge: Any) -> None:
+        self.distances.change(a, b, edge)
+        self.keep_nodes()
+        self.floats += _is_float(edge) - _is_float(old)
+        try:
+            for copy in self.extremes.values():
+                copy.change(a, b, edge)
+        except BaseException as error:
+            self.extremes.clear()  # the call has happened, and they can be made again
+            if not isinstance(error, MemoryError):
+                raise
+
+    def copy_for(self, query: str) -> _Copy:
+        if query not in self.extremes:
+            copy = _Copy(self, query)
+            copy.elements.reserve(self.nodes.count)
+            for done, link in enumerate(self.distances.links.values()):
+                self.guard.between_operations(done)
+                if link is not None:
+                    copy.change(link.a, link.b, link.edge)
+            self.extremes[query] = copy
+        return self.extremes[query]
+
+    def extreme(self, query: str, u: Hashable, v: Hashable) -> Edge:
+        a, b = self.nodes.node(u), self.nodes.node(v)
+        if a == b:
+            raise ValueError(f"there is no edge on the path from {u!r} to itself")
+        elements = self.copy_for(query).elements
+        element = elements.highest(a, b)
+        if not element:
+            raise no_path(u, v)
+        if self.links[element] is None:  # every edge is as low as a node
+            self.forest.evert(elements.of_node[a])
+            element = self.forest.parent(elements.of_node[b])
+        edge: Edge = self.links[element].edge
+        return edge
 
 
-class WeightedForest:
+def _pair(a: int, b: int) -> Any:
+    return a << 32 | b if a < b else b << 32 | a
+
+
+def _is_float(edge: Any) -> bool:
+    return edge is not None and isinstance(edge[2], float)
+
+
+class WeightedForest(Graph):
     """Undirected trees whose edges have weights. Every call is amortised O(log n).
 
     It runs on `forest`, which must be empty; the default is a `LinkCutTree`. The first
@@ -50,132 +115,66 @@ class WeightedForest:
     """
 
     def __init__(self, forest: ValuedForest | None = None) -> None:
-        self._parts = EdgeElements(forest)
-        self._nodes: dict[Any, int] = {}
-        self._edges: dict[tuple[int, int], Edge] = {}  # by its nodes' numbers, the lower first
-        self._floats = 0  # among the weights
-        self._copies = {"distance": _Copy("distance")}
+        self._state = _State(forest)
 
     def add_edge(self, u: Hashable, v: Hashable, w: Number) -> None:
         """Join two nodes of different trees. Unknown nodes are added."""
-        (u, v, w), parts = checked_edge(u, v, w), self._parts
-        held = parts.hold()
-        try:
-            if len({u, v}) == 1 or (u in self._nodes and v in self._nodes and self.connected(u, v)):
+        state, edge = _state_of(self), checked_edge(u, v, w)
+        with state:
+            known = state.nodes.count
+            a, b = state.nodes.add(u), state.nodes.add(v)
+            if a == b or (max(a, b) <= known and state.distances.elements.connected(a, b)):
                 raise ValueError(f"an edge between {u!r} and {v!r} would close a cycle")
-            pair = _ordered(self._added(u), self._added(v))
-            for copy in self._copies.values():
-                copy.join(parts, pair, w)
-            self._edges[pair] = u, v, w
-            self._floats += isinstance(w, float)
-        finally:
-            parts.release(held)
+            state.change(a, b, None, edge)
 
     def remove_edge(self, u: Hashable, v: Hashable) -> None:
         """Take out the edge between u and v. Both stay as nodes."""
-        parts = self._parts
-        held = parts.hold()
-        try:
-            pair = self._edge(u, v)
-            for copy in self._copies.values():
-                element = copy.elements.pop(pair)
-                del copy.pairs[element]
-                parts.split(element)
-            self._floats -= isinstance(self._edges.pop(pair)[2], float)
-        finally:
-            parts.release(held)
+        state = _state_of(self)
+        with state:
+            link = state.link_between(u, v)
+            state.change(link.a, link.b, link.edge, None)
 
     def set_weight(self, u: Hashable, v: Hashable, w: Number) -> None:
         """Change the weight of the edge between u and v."""
-        w, parts = as_number(w, "the weight of edge", (u, v)), self._parts
-        held = parts.hold()
-        try:
-            pair = self._edge(u, v)
-            for copy in self._copies.values():
-                parts.set_value(copy.elements[pair], copy.value(w))
-            u, v, old = self._edges[pair]
-            self._edges[pair] = u, v, w
-            self._floats += isinstance(w, float) - isinstance(old, float)
-        finally:
-            parts.release(held)
+        state, w = _state_of(self), as_number(w, "the weight of edge", (u, v))
+        with state:
+            link = state.link_between(u, v)
+            state.change(link.a, link.b, link.edge, (link.edge[0], link.edge[1], w))
 
     def connected(self, u: Hashable, v: Hashable) -> bool:
         """Whether u and v are in one tree."""
-        a, b = self._nodes[u], self._nodes[v]
-        parts, nodes = self._parts, self._copies["distance"].nodes
-        held = parts.hold()
-        try:
-            return bool(parts.forest.connected(nodes[a], nodes[b]))
-        finally:
-            parts.release(held)
+        state = _state_of(self)
+        with state:
+            return state.distances.elements.connected(state.nodes.node(u), state.nodes.node(v))
 
     def distance(self, u: Hashable, v: Hashable) -> Number:
         """The sum of the weights between u and v, which must be in one tree."""
-        a, b = self._nodes[u], self._nodes[v]
-        parts, nodes = self._parts, self._copies["distance"].nodes
-        held = parts.hold()
-        try:
-            total: Number = parts.forest.path_sum(nodes[a], nodes[b])
-        except ValueError:
-            if parts.forest.connected(nodes[a], nodes[b]):
-                raise
-            raise no_path(u, v) from None
-        finally:
-            parts.release(held)
-        # Beside the infinities of the other copies, a forest may give an integer as a float.
-        is_integer = isinstance(total, float) and not self._floats and isfinite(total)
-        return int(total) if is_integer else total
+        state = _state_of(self)
+        with state:
+            a, b, elements = state.nodes.node(u), state.nodes.node(v), state.distances.elements
+            try:
+                total: Number = state.forest.path_sum(elements.of_node[a], elements.of_node[b])
+            except ValueError:
+                if elements.connected(a, b):
+                    raise
+                raise no_path(u, v) from None
+            # Beside the infinities of the other copies, a forest may give an integer as a float.
+            is_integer = isinstance(total, float) and not state.floats and isfinite(total)
+            return int(total) if is_integer else total
 
     def heaviest_edge(self, u: Hashable, v: Hashable) -> Edge:
         """The heaviest edge between two different nodes of one tree, as it was added."""
-        return self._extreme("heaviest", u, v)
+        state = _state_of(self)
+        with state:
+            return state.extreme("heaviest", u, v)
 
     def lightest_edge(self, u: Hashable, v: Hashable) -> Edge:
         """The lightest edge between two different nodes of one tree, as it was added."""
-        return self._extreme("lightest", u, v)
-
-    def _extreme(self, query: str, u: Hashable, v: Hashable) -> Edge:
-        a, b, parts = self._nodes[u], self._nodes[v], self._parts
-        if a == b:
-            raise ValueError(f"there is no edge on the path from {u!r} to itself")
-        held = parts.hold()
-        try:
-            copy = self._copies.get(query) or self._new_copy(query)
-            element = parts.highest(copy.nodes[a], copy.nodes[b])
-            if element and element not in copy.pairs:  # every edge is as low as a node
-                parts.forest.evert(copy.nodes[a])
-                element = parts.forest.parent(copy.nodes[b])
-            if not element:
-                raise no_path(u, v)
-            return self._edges[copy.pairs[element]]
-        finally:
-            parts.release(held)
-
-    def _new_copy(self, query: str) -> _Copy:
-        copy = _Copy(query)
-        copy.nodes = [self._parts.new_node(_RESTING[query]) for _ in self._nodes]
-        for pair, edge in self._edges.items():
-            copy.join(self._parts, pair, edge[2])
-        self._copies[query] = copy
-        return copy
-
-    def _added(self, node: Hashable) -> int:
-        if node not in self._nodes:
-            number = len(self._nodes)
-            for copy in self._copies.values():
-                copy.nodes[number:] = [self._parts.new_node(_RESTING[copy.query])]
-            self._nodes[node] = number
-        return self._nodes[node]
-
-    def _edge(self, u: Hashable, v: Hashable) -> tuple[int, int]:
-        pair = _ordered(self._nodes[u], self._nodes[v])
-        if pair not in self._edges:
-            raise ValueError(f"there is no edge between {u!r} and {v!r}")
-        return pair
-
-    def __copy__(self) -> "WeightedForest":
-        return deepcopy(self)
+        state = _state_of(self)
+        with state:
+            return state.extreme("lightest", u, v)
 
 
-def _ordered(a: int, b: int) -> tuple[int, int]:
-    return (a, b) if a < b else (b, a)
+def _state_of(forest: WeightedForest) -> _State:
+    state: _State = forest._state
+    return state

@@ -1,12 +1,12 @@
 """A classical structure in step form."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import Any
 
-from classical.core.user_actions import GivenActions, declared
 from classical.machine.declaration import Declaration, Phase, RuleError, Signature
 from classical.machine.invariant import Invariant
 from classical.machine.state import Choices, State, Undefined
@@ -14,6 +14,9 @@ from classical.machine.window import Edit, Sight, Window
 
 PhaseFunction = Callable[[State], None]
 Workload = Callable[[Any, Random], None]
+Functions = Mapping[str, Callable[..., object]]
+# A user's functions, or a compiled class that takes the heap and lists its `DECLARED` actions
+GivenActions = Functions | type[Any]
 
 MAX_COMBINATIONS = 100_000  # of the choices in one window
 
@@ -115,3 +118,17 @@ class Rule:
                 f"({Sight(self.declaration, window)})"
             )
         return edit
+
+
+def declared(given: GivenActions) -> tuple[tuple[str, int], ...]:
+    """Each action's name and its number of nodes."""
+    if isinstance(given, type):
+        return tuple(given.DECLARED.items())
+    if not (isinstance(given, Mapping) and all(map(callable, given.values()))):
+        raise RuleError('give actions as a dict of functions, such as {"grow": grow}')
+    return tuple((name, _count_nodes(function)) for name, function in given.items())
+
+
+def _count_nodes(function: Callable[..., object]) -> int:
+    parameters = inspect.signature(function).parameters.values()
+    return sum(x.default is x.empty and x.kind < x.VAR_POSITIONAL for x in parameters) - 1

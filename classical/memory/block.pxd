@@ -1,3 +1,4 @@
+cimport cython
 from libc.stdint cimport int64_t, uint32_t
 
 from classical.memory.native cimport enlarged, floats_in, integers_in, words_in
@@ -9,8 +10,16 @@ cdef class Block:
     cdef int64_t* integers
     cdef double* floats
 
-    cpdef int reserve(self, Py_ssize_t rows) except -1
-    cpdef Py_ssize_t rows_for(self, Py_ssize_t n) except -1
+    cdef int reserve(self, Py_ssize_t rows) except -1
+    cdef int make_room(self, Py_ssize_t row) except -1
+    cdef int copy_of(self, Block other) except -1
     cdef int _adopt(self, bytearray memory) except -1
 
-cpdef Py_ssize_t grown_rows(Py_ssize_t rows, Py_ssize_t n) except -1
+cdef Py_ssize_t grown_rows(Py_ssize_t rows, Py_ssize_t n) except -1
+
+cdef class Heap(Block):
+    cdef readonly Py_ssize_t width
+    cdef readonly tuple loops
+
+    @cython.locals(loop=Py_ssize_t)
+    cdef int reserve(self, Py_ssize_t rows) except -1

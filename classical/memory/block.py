@@ -3,6 +3,8 @@
 from typing import Any
 
 import cython
+import numpy as np
+from numpy.typing import NDArray
 
 if not cython.compiled:
     from classical.memory.native import enlarged, floats_in, integers_in, words_in
@@ -27,8 +29,15 @@ class Block:
             self._adopt(enlarged(self.memory, (rows * self.row_bytes + 7) // 8 * 8))
             self.rows = rows
 
-    def rows_for(self, n: int) -> int:
-        return grown_rows(self.rows, n)
+    def make_room(self, row: int) -> None:
+        """Grow until there is such a row."""
+        if row >= self.rows:
+            self.reserve(grown_rows(self.rows, row))
+
+    def copy_of(self, other: "Block") -> None:
+        """Take on the contents of a block with rows of the same size."""
+        self._adopt(enlarged(other.memory, len(other.memory)))
+        self.rows = other.rows
 
     def _adopt(self, memory: bytearray) -> None:
         self.words = words_in(memory)
@@ -52,3 +61,31 @@ def grown_rows(rows: int, n: int) -> int:
     times what is used.
     """
     return max(n + 1, rows + rows // 4 + 8)
+
+
+class Heap(Block):
+    """`width` 32-bit words a node, side by side so that a node costs one cache miss.
+
+    A node's first word is its parent. Row 0 belongs to nil. The words listed in `loops` start
+    out pointing at their own node, and the rest at 0.
+    """
+
+    def __init__(self, width: int, loops: tuple[int, ...] = ()) -> None:
+        Block.__init__(self, 4 * width)
+        self.width = width
+        self.loops = loops
+
+    def reserve(self, rows: int) -> None:
+        first = self.rows
+        Block.reserve(self, rows)
+        for loop in self.loops:
+            for node in range(first, rows):
+                self.words[self.width * node + loop] = node
+
+    def table(self, n: int) -> NDArray[np.uint32]:
+        """A copy of the rows of nil and the first n nodes."""
+        words = np.frombuffer(self.memory[: (n + 1) * self.row_bytes], dtype=np.uint32)
+        return words.reshape(n + 1, self.width)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Heap, (self.width, self.loops), (self.rows, self.memory)

@@ -1,90 +1,196 @@
-"""A number for each node, held as 64-bit integers, as floats, or as Python's own numbers."""
+"""Nodes' values, kept in the narrowest kind of column that holds them exactly."""
 
 from math import inf
 from typing import Any
 
+import cython
+
 from classical.memory.block import Block
+from classical.memory.keys import Keys
+from classical.memory.numbers import (
+    EXACT_FLOAT_LIMIT,
+    FLOATS,
+    INTEGER_LIMIT,
+    INTEGERS,
+    OBJECTS,
+    Bounds,
+    Number,
+)
 
-Number = int | float
+if not cython.compiled:
+    from classical.memory.exact import places, scaled, unscaled
 
-# The kinds of column, from the narrowest. The underscored names are C constants.
-_INTEGERS = 0
-_FLOATS = 1
-_OBJECTS = 2
-INTEGERS, FLOATS, OBJECTS = _INTEGERS, _FLOATS, _OBJECTS
-
-_INFINITE = 0x7FFFFFFFFFFFFFFF  # a column of integers spends its two extremes on the infinities
-INTEGER_LIMIT = _INFINITE - 1
-EXACT_FLOAT_LIMIT = 1 << 53
+_INTEGERS, _FLOATS, _OBJECTS, _INFINITE = INTEGERS, FLOATS, OBJECTS, INTEGER_LIMIT + 1  # for C
 
 
 class Column(Block):
-    """One number for each node. The caller picks a kind wide enough for them and their sums.
+    """`width` cells for each node, of which the first is its value.
 
-    A row that holds a count or a node is in `integers`, whatever the kind.
+    The cells are 64-bit integers, floats or Python's own numbers, as the bounds demand. One that
+    holds a count or a node is in `integers`, whatever the kind.
     """
 
-    def __init__(self, kind: int, rows: int = 0) -> None:
-        Block.__init__(self, 8)
-        self.kind = kind
+    def __init__(self, bounds: Bounds, width: int = 1) -> None:
+        Block.__init__(self, 8 * width)
+        self.bounds, self.kind, self.width = bounds, bounds.kind, width
         self.objects: list[Any] = []
-        self.reserve(rows)
 
     def reserve(self, rows: int) -> None:
         if self.kind == _OBJECTS:
-            self.objects.extend([0] * (rows - len(self.objects)))
+            self.objects.extend([0] * (self.width * rows - len(self.objects)))
         Block.reserve(self, rows)
 
-    def load(self, row: int) -> Any:
+    def load(self, cell: int) -> Any:
+        """The cell as it is stored, which may be scaled."""
         if self.kind == _OBJECTS:
-            return self.objects[row]
+            return self.objects[cell]
         if self.kind == _FLOATS:
-            return self.floats[row]
-        integer = self.integers[row]
+            return self.floats[cell]
+        integer = self.integers[cell]
         if -_INFINITE < integer < _INFINITE:
             return integer
         return inf if integer > 0 else -inf
 
-    def store(self, row: int, number: Any) -> None:
+    def store(self, cell: int, stored: Any) -> None:
         if self.kind == _OBJECTS:
-            self.objects[row] = number
+            self.objects[cell] = stored
         elif self.kind == _FLOATS:
-            self.floats[row] = float(number)
-        elif isinstance(number, float):
-            self.integers[row] = _INFINITE if number > 0 else -_INFINITE
+            self.floats[cell] = float(stored)
+        elif isinstance(stored, float):
+            self.integers[cell] = _INFINITE if stored > 0 else -_INFINITE
         else:
-            self.integers[row] = number
+            self.integers[cell] = stored
 
-    def converted(self, kind: int) -> "Column":
-        other = Column(kind, self.rows)
-        for row in range(self.rows):
-            other.store(row, self.restored(row))
-        return other
+    def as_stored(self, number: Number) -> Any:
+        return scaled(number, self.bounds.scale) if self.bounds.scaled else number
 
-    def restored(self, row: int) -> Any:
-        """Like `load`, but a whole number that was stored as a float comes back as an int.
+    def as_number(self, stored: Any) -> Any:
+        bounds = self.bounds
+        return unscaled(stored, bounds.scale, bounds.has_infinities) if bounds.scaled else stored
 
-        That keeps later sums of it exact.
-        """
-        number = self.load(row)
+    def take_values(self, old: "Column", skipped: int) -> None:
+        """Convert the values of another column, all but that of the node `skipped`."""
+        same_bits = self.kind != _OBJECTS and self.bounds.stored_like(old.bounds)
+        for node in range(1, self.rows):
+            if node == skipped:
+                continue
+            if same_bits:
+                self.integers[self.width * node] = old.integers[old.width * node]
+            elif old.bounds.scaled:  # without rounding it to a float on the way
+                stored = old.load(old.width * node) << self.bounds.scale >> old.bounds.scale
+                self.store(self.width * node, stored)
+            else:
+                self.store(self.width * node, self.as_stored(old._exact_value(node)))
+
+    def recounted(self, bounds: Bounds, skipped: int) -> Bounds:
+        """Widen the bounds by the values of all the nodes but `skipped`."""
+        for node in range(1, self.rows):
+            if node != skipped:
+                bounds = bounds.including(self._exact_value(node))
+                if self.bounds.scale:  # additions may have given it more places than a float has
+                    stored = self.load(self.width * node)
+                    bounds = bounds.with_places(places(stored, self.bounds.scale))
+        return bounds
+
+    def _exact_value(self, node: int) -> Any:
+        """A whole number that was stored as a float comes back as an int, to keep sums exact."""
+        number = self.as_number(self.load(self.width * node))
         if self.kind == _FLOATS and number.is_integer() and abs(number) <= EXACT_FLOAT_LIMIT:
             return int(number)
         return number
 
-    def below(self, a: int, b: int) -> bool:
-        """Whether row a's number is less than row b's; of equal ones, the earlier is."""
-        if self.kind == _INTEGERS:
-            x, y = self.integers[a], self.integers[b]
-            return a < b if x == y else x < y
-        if self.kind == _FLOATS:
-            p, q = self.floats[a], self.floats[b]
-            return a < b if p == q else p < q
-        first, second = self.objects[a], self.objects[b]
-        return bool(first <= second if a < b else first < second)
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return Column, (self.kind,), ((self.rows, self.memory), self.objects)
+        return Column, (self.bounds, self.width), ((self.rows, self.memory), self.objects)
 
     def __setstate__(self, state: Any) -> None:
         Block.__setstate__(self, state[0])
         self.objects = list(state[1])
+
+
+class Values(Keys):
+    """Values start at 0, and take no memory until one is stored.
+
+    The column widens as the values demand. The new one is filled on the side, so a failure on the
+    way changes nothing.
+    """
+
+    def __init__(self) -> None:
+        self.column: Any = None
+        self.rows = self._calls_until_recount = 0
+
+    def below(self, a: int, b: int) -> bool:
+        column = self.column
+        if column is None:
+            return a < b
+        if column.kind == _INTEGERS:
+            x, y = column.integers[a], column.integers[b]
+            return a < b if x == y else bool(x < y)
+        if column.kind == _FLOATS:
+            p, q = column.floats[a], column.floats[b]
+            return a < b if p == q else bool(p < q)
+        first, second = column.objects[a], column.objects[b]
+        return bool(first <= second if a < b else first < second)
+
+    def reserve(self, rows: int) -> None:
+        if self.column is not None:
+            self.column.reserve(rows)
+        self.rows = max(self.rows, rows)
+
+    def get(self, node: int) -> Any:
+        column = self.column
+        return 0 if column is None else column.as_number(column.load(column.width * node))
+
+    def set(self, node: int, value: Number) -> None:
+        self.count_call()
+        bounds = self.bounds().including(value)
+        if bounds.overflows():
+            self.lay_out(self.recounted(bounds.scaled, node).including(value), node, value)
+        elif self.column is None or not bounds.stored_like(self.column.bounds):
+            self.lay_out(bounds, node, value)
+        else:
+            self.column.store(self.column.width * node, self.column.as_stored(value))
+            self.column.bounds = bounds
+
+    def bounds(self) -> Bounds:
+        """Bounds on every value that was stored since the last recount."""
+        return Bounds() if self.column is None else self.column.bounds
+
+    def recounted(self, scaled: bool, skipped: int = 0) -> Bounds:
+        """Bounds on the present values alone. O(n)."""
+        bounds = Bounds(self.bounds().summed, scaled)
+        return bounds if self.column is None else self.settled().recounted(bounds, skipped)
+
+    def count_call(self) -> None:
+        """Once in n / 4 calls, see whether Python's numbers are still needed."""
+        if self.column is None or self.column.kind != _OBJECTS:
+            return
+        self._calls_until_recount -= 1
+        if self._calls_until_recount < 0:
+            self._calls_until_recount = self.rows // 4
+            bounds = self.recounted(self.column.bounds.scaled)
+            if not bounds.stored_like(self.column.bounds):
+                self.lay_out(bounds, 0, 0)
+
+    def lay_out(self, bounds: Bounds, node: int, value: Number) -> None:
+        """Move the values to a column for these bounds, and change one node's on the way."""
+        column = Column(bounds)
+        self.fill(column, node, value)
+        self.column = column
+
+    def fill(self, column: Column, node: int, value: Number) -> None:
+        refuse_overflow(column.bounds)
+        column.reserve(self.rows)
+        if self.column is not None:
+            column.take_values(self.settled(), node)
+        column.store(column.width * node, column.as_stored(value))
+        self._calls_until_recount = self.rows // 4
+
+    def settled(self) -> Column:
+        """A column in which every value is up to date."""
+        column: Column = self.column
+        return column
+
+
+def refuse_overflow(bounds: Bounds) -> None:
+    if bounds.overflows():
+        raise ValueError("sums cannot mix floats with integers above 2**990")

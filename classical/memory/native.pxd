@@ -63,4 +63,5 @@ cdef extern from *:
     Py_ssize_t small_integer "neuralds_small_integer" (object x)
     void fetch "neuralds_fetch" (uint32_t* words, Py_ssize_t position)
     void fetch_ahead "neuralds_fetch_ahead" (uint32_t* heap, Py_ssize_t width, uint32_t* pairs, Py_ssize_t i)
+    unsigned long thread_id "PyThread_get_thread_ident" ()
     int check_signals "PyErr_CheckSignals" () except -1

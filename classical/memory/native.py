@@ -1,5 +1,6 @@
 """Python twins of the C in native.pxd, for the uncompiled core. This file is never compiled."""
 
+from threading import get_ident
 from typing import Any, Protocol
 
 
@@ -52,6 +53,10 @@ def fetch(words: Integers, position: int) -> None:
 
 def fetch_ahead(heap: Integers, width: int, pairs: Integers, i: int) -> None:
     """`fetch` the nodes of pair i + 16."""
+
+
+def thread_id() -> int:
+    return get_ident()
 
 
 def check_signals() -> None:

@@ -1,4 +1,6 @@
-# Compiled so that no Python runs between the calls that replace an edge.
-from classical.link_cut.edge_elements cimport EdgeElements
+from classical.graphs.spanning cimport SpanningState, spanning_state
+from classical.link_cut.edge_elements cimport checked_edge
 
-cdef _offer(EdgeElements parts, dict edges, total, tuple edge)
+cdef _offer(SpanningState state, tuple edge)
+cdef int _offer_all(SpanningState state, graph) except -1
+cdef _added_elements(SpanningState state, graph)

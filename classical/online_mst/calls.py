@@ -2,25 +2,28 @@
 
 import math
 from collections.abc import Hashable, Iterable
-from copy import deepcopy
 from typing import Any
 
+import cython
 import numpy as np
 from numpy.typing import NDArray
 
-from classical.core.protocols import ValuedForest
-from classical.graphs.edge_list import Edge, EdgeList, edges_at
+from classical.core.protocols import Edge, ValuedForest
+from classical.graphs.edge_list import EdgeList, edges_at
 from classical.graphs.minimum_forest import stable_order
+from classical.graphs.spanning import SpanningCalls, SpanningState
 from classical.ids.arrays import items_of, unwrapped
 from classical.ids.numbering import number_pairs
-from classical.link_cut.edge_elements import EdgeElements, checked_edge
-from classical.memory.column import Number
-from classical.memory.exact_sum import ExactSum
+from classical.memory.numbers import Number
+
+if not cython.compiled:
+    from classical.graphs.spanning import spanning_state
+    from classical.link_cut.edge_elements import checked_edge
 
 _LEAST_SHARE = 1024  # of a batch's edges, taken at once
 
 
-class OnlineMST:
+class OnlineMST(SpanningCalls):
     """Keeps the minimum spanning forest of the edges seen so far.
 
     It stores only the forest's edges, so its memory does not grow with the stream. Each node and
@@ -33,26 +36,7 @@ class OnlineMST:
     """
 
     def __init__(self, forest: ValuedForest | None = None) -> None:
-        self._parts = EdgeElements(forest)
-        self._edges: dict[int, Edge] = {}  # by element
-        self._weight = ExactSum()  # so that a displaced edge leaves no rounding behind
-
-    @property
-    def edges(self) -> list[Edge]:
-        """The forest's edges, in the order they went in."""
-        with self._parts.guard.lock:
-            return list(self._edges.values())
-
-    @property
-    def weight(self) -> Number:
-        """The forest's total weight: exact for integers, correctly rounded for floats. O(1)."""
-        with self._parts.guard.lock:
-            return self._weight.value
-
-    @property
-    def n_components(self) -> int:
-        with self._parts.guard.lock:
-            return len(self._parts.nodes) - len(self._edges)
+        self._state = SpanningState(forest)
 
     def add_edge(self, u: Hashable, v: Hashable, w: Number) -> Edge | None:
         """Offer an edge; return the one that it displaced, if any. Amortised O(log n).
@@ -61,7 +45,7 @@ class OnlineMST:
         heaviest edge on that cycle.
         """
         edge = checked_edge(u, v, w)
-        left_out = _offer(self._parts, self._edges, self._weight, edge)
+        left_out = _offer(spanning_state(self), edge)
         return None if left_out is edge else left_out
 
     def offer(self, u: Hashable, v: Hashable, w: Number) -> Edge | None:
@@ -69,7 +53,7 @@ class OnlineMST:
 
         None means that the forest grew.
         """
-        return _offer(self._parts, self._edges, self._weight, checked_edge(u, v, w))
+        return _offer(spanning_state(self), checked_edge(u, v, w))
 
     def add_edges(self, us: Iterable[Any], vs: Iterable[Any], ws: Iterable[Any]) -> None:
         """Offer many edges, after checking them all.
@@ -81,62 +65,58 @@ class OnlineMST:
         weights = ws if isinstance(ws, np.ndarray) else list(ws)
         if len(weights) != len(firsts):
             raise ValueError(f"us and ws differ in length: {len(firsts)} and {len(weights)}")
-        nodes = items_of(nodes)
-        graph = EdgeList(firsts, seconds, weights, nodes=nodes)
-        with self._parts.guard:
-            elements = np.array(list(map(self._parts.element_of, nodes)), dtype=np.int64)
-            heaviest = max([edge[2] for edge in self._edges.values()], default=-math.inf)
-        order = stable_order(graph.w)
-        done, size = 0, _LEAST_SHARE
-        while done < len(order):
-            share = order[done : done + size]
-            done += size
-            if graph.w.item(share[0]) >= heaviest:
-                # Too heavy to displace anything, so only edges between trees matter.
-                share = share[
-                    self._first_between_trees(elements[np.stack((graph.u[share], graph.v[share]))])
-                ]
-            # Take more edges next time if most of these were skipped, and fewer if not.
-            size = 2 * size if 4 * len(share) < size else max(size // 2, _LEAST_SHARE)
-            for start in range(0, len(share), _LEAST_SHARE):
-                with self._parts.guard:
-                    for edge in edges_at(graph, share[start : start + _LEAST_SHARE]):
-                        _offer(self._parts, self._edges, self._weight, edge)
-
-    def _first_between_trees(self, ends: NDArray[np.int64]) -> NDArray[np.intp]:
-        """The positions of the first edge between each two trees, given both ends' elements."""
-        forest = self._parts.forest
-        distinct, places = np.unique(ends, return_inverse=True)
-        with self._parts.guard:
-            if hasattr(forest, "find_many"):
-                roots = np.asarray(forest.find_many(distinct.tolist()))
-            else:
-                roots = np.array(list(map(forest.find, distinct.tolist())))
-        lower, higher = np.sort(roots[places.reshape(ends.shape)], axis=0)
-        between = np.flatnonzero(lower != higher)
-        _, firsts = np.unique(lower[between] << 32 | higher[between], return_index=True)
-        return between[np.sort(firsts)]
-
-    def __copy__(self) -> "OnlineMST":
-        return deepcopy(self)
+        graph = EdgeList(firsts, seconds, weights, nodes=items_of(nodes))
+        state = spanning_state(self)
+        with state:
+            _offer_all(state, graph)
 
 
-def _offer(parts: EdgeElements, edges: dict[int, Edge], total: ExactSum, edge: Edge) -> Edge | None:
-    """Offer an edge, and return the one that is left out of the forest, if any."""
-    u, v, w = edge
-    held = parts.hold()
-    try:
-        a, b = parts.element_of(u), parts.element_of(v)
-        displaced = None
-        if element := parts.highest(a, b):
-            # A node's value is -inf, so this also rejects a self-loop.
-            if parts.value(element) <= w:
-                return edge
-            displaced = edges.pop(element)
-            total.add(displaced[2], -1)
-            parts.split(element)
-        edges[parts.join(a, b, w)] = edge
-        total.add(w)
-        return displaced
-    finally:
-        parts.release(held)
+def _offer(state: SpanningState, edge: Edge) -> Edge | None:
+    with state:
+        left_out = state.offer(state.new_link(edge))
+        return None if left_out is None else left_out.edge
+
+
+def _offer_all(state: SpanningState, graph: EdgeList) -> None:
+    order, elements = stable_order(graph.w), _added_elements(state, graph)
+    heaviest = math.inf
+    if len(order) > max(_LEAST_SHARE, state.n_edges // 16):  # else looking would cost the most
+        heaviest = max([link.edge[2] for link in filter(None, state.links)], default=-math.inf)
+    done, size = 0, _LEAST_SHARE
+    while done < len(order):
+        share = order[done : done + size]
+        done += size
+        if graph.w.item(share[0]) >= heaviest:
+            # Too heavy to displace anything, so only edges between trees matter.
+            ends = elements[np.stack((graph.u[share], graph.v[share]))]
+            share = share[_first_between_trees(state.forest, ends)]
+        # Take more edges next time if most of these were skipped, and fewer if not.
+        size = 2 * size if 4 * len(share) < size else max(size // 2, _LEAST_SHARE)
+        for position, edge in enumerate(edges_at(graph, share)):
+            state.guard.between_operations(position)
+            state.offer(state.new_link(edge))
+
+
+def _added_elements(state: SpanningState, graph: EdgeList) -> NDArray[np.int64]:
+    """Add the graph's nodes, and return their elements."""
+    elements = []
+    for done, name in enumerate(graph.nodes or ()):
+        state.guard.between_operations(done)
+        node = state.nodes.add(name)
+        state.elements.reserve(node)
+        elements.append(state.elements.of_node[node])
+    state.keep_nodes()
+    return np.array(elements, dtype=np.int64)
+
+
+def _first_between_trees(forest: Any, ends: NDArray[np.int64]) -> NDArray[np.intp]:
+    """The positions of the first edge between each two trees, given both ends' elements."""
+    distinct, places = np.unique(ends, return_inverse=True)
+    if hasattr(forest, "find_many"):
+        roots = np.asarray(forest.find_many(distinct.tolist()))
+    else:
+        roots = np.array(list(map(forest.find, distinct.tolist())))
+    lower, higher = np.sort(roots[places.reshape(ends.shape)], axis=0)
+    between = np.flatnonzero(lower != higher)
+    _, firsts = np.unique(lower[between] << 32 | higher[between], return_index=True)
+    return between[np.sort(firsts)]

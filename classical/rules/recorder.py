@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from classical.memory.priorities import Priorities
+from classical.memory.keys import Priorities
 from classical.trace.format import Operation, Trace
 
 

@@ -5,7 +5,7 @@ from random import Random
 from classical.dsu import DSU
 from classical.link_cut import LinkCutTree
 from classical.machine.workloads import pairs
-from classical.memory.priorities import Priorities
+from classical.memory.keys import Priorities
 from classical.rules import RULES, STUDY_RULES
 from classical.rules.stepped import Stepped
 from classical.trace import Trace

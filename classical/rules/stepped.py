@@ -2,10 +2,9 @@
 
 from classical.core.declared_calls import DeclaredCalls
 from classical.core.machine_engine import RuleEngine
-from classical.core.user_actions import Functions
 from classical.ids.elements import ElementSource
 from classical.machine.listing import list_windows
-from classical.machine.rule import Rule
+from classical.machine.rule import Functions, Rule
 
 
 class Stepped(DeclaredCalls):

@@ -15,7 +15,7 @@ from classical.atomic import replacing
 from classical.ids.elements import MAX_ELEMENTS
 from classical.machine.declaration import Declaration
 from classical.machine.window import Edit, Step, Window
-from classical.memory.priorities import Priorities
+from classical.memory.keys import Priorities
 
 FORMAT = "neuralds-trace"
 FORMAT_VERSION = 2

@@ -2,15 +2,17 @@
 
 from typing import Any
 
+from classical.memory.block import Heap
+
 Changes = tuple[tuple[int, int], ...]
 
 
 class Journal:
     """Stands in for a heap's words, and notes what each one held before its first write."""
 
-    def __init__(self, memory: bytearray, width: int) -> None:
-        self._words = memoryview(memory).cast("I")
-        self._width = width
+    def __init__(self, heap: Heap) -> None:
+        self._words = memoryview(heap.memory).cast("I")
+        self._width = heap.width
         self._old: dict[int, int] = {}
 
     def __getitem__(self, position: int) -> int:

@@ -13,7 +13,7 @@ cdef number _HALT, _KEEP, _TRUE
 cdef class TableEngine(Engine):
     cdef readonly object visits
     cdef readonly number cost, calls
-    cdef object _arrays
+    cdef object _arrays, _name
     cdef int64_t* _layouts
     cdef int64_t* _edits
     cdef int64_t* _trie

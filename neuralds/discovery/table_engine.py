@@ -16,6 +16,7 @@ from classical.machine.window import HALT, KEEP, Sight
 from classical.memory.block import Block
 from classical.memory.keys import Keys
 from classical.memory.native import Integers
+from classical.trace.journal import Journal
 from neuralds.discovery.tables import TRUE_PLACE, Tables
 
 if not cython.compiled:
@@ -42,7 +43,7 @@ class TableEngine(Engine):
             raise ValueError("a policy needs an option for each window")
         if (options.owners[picks] != np.arange(len(picks))).any():
             raise ValueError("a policy must pick among each window's own options")
-        self.description = declaration.name
+        self._name = declaration.name
         self.visits = np.zeros(len(picks), dtype=np.int64)
         self.cost = self.calls = 0
         self._arrays = tables.layouts, tables.edits, tables.trie, picks
@@ -94,7 +95,7 @@ class TableEngine(Engine):
             if self._edits[row + 1] != _KEEP:
                 task = self._edits[row + 1]
         raise RuleError(
-            f"{self.description} allows choices with which {self.operations[code]} does not "
+            f"{self._name} allows choices with which {self.operations[code]} does not "
             f"halt within {self._budget:,} steps; rule them out with `require`"
         )
 
@@ -164,10 +165,10 @@ class TableEngine(Engine):
 
     def _refuse(self, phase: int, task: int) -> None:
         registers = [self._scratch.integers[3 * _ROOM + i] for i in range(self._registers)]
-        columns = self.journal().columns()
+        columns = Journal(self.heap).columns()
         assert self.declaration is not None
         window, _ = look(self.declaration, phase, task, registers, columns, self.keys)
         raise RuleError(
-            f"a run of {self.description} met a window that its invariant or a `require` "
+            f"a run of {self._name} met a window that its invariant or a `require` "
             f"rejects ({Sight(self.declaration, window)})"
         )

@@ -5,9 +5,7 @@ import torch
 
 from classical.core.engine import Engine
 from classical.ids.elements import Indices
-from classical.machine.window import Step
-from classical.memory.priorities import Priorities
-from classical.trace.journal import Changes
+from classical.memory.keys import Priorities
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
 from neuralds.numerics import one_thread
@@ -29,37 +27,21 @@ class PaperEngine(Engine):
             raise ValueError("oracle-ptrs reads the true pointers, so it cannot run on its own")
         has_find = checkpoint.structure == "dsu" and model.variant.graph in ("learned", "guide")
         super().__init__((OPERATIONS[checkpoint.structure], *["find"] * has_find), None, priorities)
-        self.in_python, self.answers_fit_pointers = True, False
-        self._model, self._priorities = model, priorities
+        self.in_python = True
+        self._model, self._priorities, self._n = model, priorities, 0
         self._state = model.start(1, 0)
         self._node_priorities = self._state.latents.new_empty(1, 0)
 
     def reserve(self, n: int) -> None:
-        # The heap has no words, and only counts. The tensors follow at the next call, so that
-        # many adds cost one copy.
-        self.heap.reserve(n + 1)
-
-    @property
-    def _n(self) -> int:
-        return self.heap.rows - 1
+        super().reserve(n)
+        self._n = n  # the tensors follow at the next call, so that many adds cost one copy
 
     def pointers(self, n: int, slot: int = 0) -> Indices:
-        return self._parents().copy()
+        return self._parents()[:n].copy()
 
     def run(self, code: int, first: int, second: int) -> int:
-        try:
-            return self._find(first) if code else self._operate(first, second)
-        finally:
-            self.busy = False  # the state is replaced at one go, so a failure leaves it whole
-
-    def record(
-        self, code: int, first: int, second: int, steps: list[Step] | None
-    ) -> tuple[int, Changes]:
-        before = self.pointers(self._n)
-        answer = self.run(code, first, second)
-        after = self._parents()
-        changed = np.flatnonzero(before != after)
-        return answer, tuple(zip(changed.tolist(), after[changed].tolist(), strict=True))
+        self.undone = True  # the state is replaced at one go, so a failure leaves it whole
+        return self._find(first) if code else self._operate(first, second)
 
     @torch.no_grad()
     @one_thread()
@@ -85,10 +67,9 @@ class PaperEngine(Engine):
 
     def _catch_up(self) -> None:
         if self._node_priorities.size(1) < self._n:
+            priorities = self._state.latents.new_tensor(self._priorities.first(self._n)[None])
             self._state = _extended(self._state, self._model.start(1, self._n))
-            self._node_priorities = self._state.latents.new_tensor(
-                self._priorities.first(self._n)[None]
-            )
+            self._node_priorities = priorities
 
 
 def _extended(state: State, start: State) -> State:

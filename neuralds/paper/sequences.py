@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.utils.data import Dataset
 
 from classical import DSU, LinkCutTree, Trace
-from classical.memory.priorities import Priorities
+from classical.memory.keys import Priorities
 
 OPERATIONS = {"dsu": "union", "lct": "toggle"}
 

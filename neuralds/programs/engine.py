@@ -4,12 +4,15 @@ from typing import Protocol
 
 import cython
 
-from classical.core.engine import PATIENT_STEPS, Engine
+from classical.core.ctrl_c import ctrl_c
+from classical.core.engine import Engine
+from classical.core.machine_engine import PATIENT_STEPS
 from classical.machine.declaration import MAX_NAMES, Declaration
 from classical.machine.running import Policy, step_budget
 from classical.machine.window import Edit, Window
 from classical.memory.block import Block
 from classical.memory.keys import Keys
+from neuralds.errors import ModelError
 
 if not cython.compiled:
     from classical.memory.native import check_signals
@@ -52,10 +55,8 @@ class ProgramEngine(Engine):
         budget = step_budget(self.heap.rows)
         for _ in range(self.fuel, budget, self.fuel):
             check_signals()
-            self.guard.let_ctrl_c_in()
+            ctrl_c.let_in()
             answer = self.resume(self.fuel)
             if answer != PAUSED:
                 return answer
-        raise (self.model_error or RuntimeError)(
-            f"{self.description} is wrong: an operation did not halt within {budget:,} steps"
-        )
+        raise ModelError(f"the model is wrong: an operation did not halt within {budget:,} steps")

@@ -11,8 +11,7 @@ from classical.core.actions import Actions
 from classical.machine.declaration import MAX_NAMES, Declaration
 from classical.machine.window import HALT, KEEP, NIL, TRUE, Edit, Sight, Window, opaque
 from classical.memory.block import Block
-from classical.memory.keys import Keys
-from classical.memory.priorities import Priorities
+from classical.memory.keys import Keys, Priorities
 from neuralds.checkpoint import digest
 from neuralds.errors import VerificationError
 from neuralds.programs import compiled_engine

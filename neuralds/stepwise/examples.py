@@ -8,6 +8,7 @@ from random import Random
 from classical import Rule, RuleError, Stepped, Trace
 from classical.core.declared_calls import DeclaredCalls
 from classical.core.machine_engine import RuleEngine
+from classical.core.tracing import record
 from classical.machine.listing import Table, listed_only
 from classical.machine.running import Policy
 from classical.machine.window import NIL, Edit, Sight, Step, Window
@@ -112,7 +113,7 @@ def _replay(rule: Rule, trace: Trace, number: int) -> Iterator[Step]:
         first, second, *_ = (0 if x is None else x + 1 for x in (*operation.arguments, None, None))
         steps: list[Step] = []
         code = engine.operations.index(operation.name)
-        answer, changes = engine.record(code, first, second, steps)
+        answer, changes = record(engine, code, first, second, steps)
         if changes != operation.changes or (
             trace.declaration == rule.declaration and tuple(steps) != operation.steps
         ):

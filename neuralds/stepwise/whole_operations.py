@@ -15,11 +15,10 @@ from classical.machine.declaration import Declaration, RuleError
 from classical.machine.listing import Table
 from classical.machine.running import Policy
 from classical.machine.window import Edit, Window
-from classical.memory.column import Number
-from classical.memory.keys import INDEX_ORDERS, Keys
+from classical.memory.column import Values
+from classical.memory.keys import INDEX_ORDERS, Keys, Priorities
 from classical.memory.native import words_in
-from classical.memory.priorities import Priorities
-from classical.memory.values import Values
+from classical.memory.numbers import Number
 from neuralds.errors import VerificationError
 from neuralds.programs.engine import PAUSED, ProgramEngine
 from neuralds.programs.program import CallLog, Program

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from classical.core.kernel import uncompiled
+from classical.core.tracing import uncompiled
+from classical.memory.keys import Priorities
 from classical.memory.native import Integers
-from classical.memory.priorities import Priorities
 from neuralds.discovery.arena import Calls
 
 Algorithm = Callable[[Integers, int, int, int], object]  # of the heap, a code and two nodes

@@ -58,7 +58,7 @@ def test_a_union_find_draws_its_pointers(make):
 def test_drawing_does_not_break_a_model_that_never_halts(untrained):
     forest = NeuralLinkCutTree.load(untrained(halts=False), "ab")
     assert read_back(forest._repr_svg_()) == {"a": None, "b": None}
-    assert not core_of(forest).engine.busy
+    assert not core_of(forest).guard.half_done
 
 
 def test_names_stay_text():

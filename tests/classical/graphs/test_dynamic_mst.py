@@ -145,7 +145,7 @@ def test_offer_returns_the_edge_left_out(make):
 
 
 def test_a_forest_that_fails_half_way_stops_further_changes():
-    mst = DynamicMST([(0, 1, 1), (0, 1, 2)], forest := NaiveForest())
+    mst = DynamicMST([(0, 1, 1), (1, 2, 1), (0, 2, 2)], forest := NaiveForest())
     forest.link = None
     with pytest.raises(TypeError):
         mst.remove_edge(0)

@@ -7,7 +7,7 @@ import pytest
 
 from classical import DynamicForest, LinkCutTree
 from classical.core.structure import core_of
-from classical.memory.column import FLOATS, INTEGERS, OBJECTS
+from classical.memory.numbers import FLOATS, INTEGERS, OBJECTS
 from neuralds import NeuralLinkCutTree
 from tests.naive import NaiveForest, outcome
 
@@ -118,7 +118,7 @@ def test_integer_sums_stay_exact_beside_floats_and_as_the_forest_grows():
 
 
 def kind_of_values(forest):
-    return core_of(forest).engine.actions.rows.kind
+    return core_of(forest).engine.actions.values.column.kind
 
 
 def test_a_large_value_that_no_sum_can_overflow_with_costs_no_speed():

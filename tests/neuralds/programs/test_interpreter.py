@@ -12,7 +12,7 @@ from classical.core.declared_calls import DeclaredCalls
 from classical.core.structure import core_of
 from classical.core.user_actions import give_actions
 from classical.machine.listing import list_windows
-from classical.memory.priorities import Priorities
+from classical.memory.keys import Priorities
 from classical.rules import RULES
 from neuralds import ModelError, NeuralDSU, NeuralLinkCutTree, NeuralStructure
 from neuralds.checkpoint import Checkpoint, digest

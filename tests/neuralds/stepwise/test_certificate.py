@@ -8,7 +8,7 @@ import pytest
 from classical import DSU, LinkCutTree
 from classical.machine.listing import list_windows
 from classical.machine.workloads import pairs
-from classical.memory.priorities import Priorities
+from classical.memory.keys import Priorities
 from classical.rules import RULES
 from neuralds import ModelError, NeuralDSU, NeuralLinkCutTree, VerificationError, explain, verify
 from neuralds.checkpoint import Checkpoint, digest

@@ -1,4 +1,0 @@
-from classical.core.engine cimport Engine
-
-cdef class Kernel(Engine):
-    pass

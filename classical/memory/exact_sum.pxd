@@ -1,1 +1,0 @@
-# Compiled so that no Python runs while OnlineMST replaces an edge.
