@@ -14,7 +14,7 @@ import typer
 from neuralds import VerificationError, discover, train, verify
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
-from neuralds.paper.model import PGN
+from neuralds.paper.build import trained_model
 from neuralds.paper.recipe import TRAINING_NODES
 from neuralds.paper.reproduction.tables import markdown
 from neuralds.paper.scoring import score
@@ -89,7 +89,7 @@ def check_on_cpu(checkpoint: Checkpoint) -> tuple[bool, str]:
         return True, f"{certificate.windows:,} windows, margin {certificate.margin:.2f}"
     count, trained_f1 = loaded.training["validation"], loaded.training["validation_f1"]
     validation = random_sequences(loaded.structure, TRAINING_NODES, count, "validation")
-    f1 = score(PGN.from_checkpoint(loaded), validation).f1
+    f1 = score(trained_model(loaded), validation).f1
     return abs(f1 - trained_f1) <= F1_TOLERANCE, f"F1 {f1:.3f}, and {trained_f1:.3f} in training"
 
 

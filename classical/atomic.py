@@ -35,6 +35,8 @@ def check_destination(path: Path) -> None:
     folder = _link_target(path).parent
     if not folder.is_dir():
         raise FileNotFoundError(f"cannot write {path}: there is no folder {folder}")
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(f"cannot write {path}: it is read-only")
     if not os.access(folder, os.W_OK):
         raise PermissionError(f"cannot write {path}: its folder is read-only")
 
@@ -47,6 +49,8 @@ def _draft_of(target: Path) -> Iterator[BinaryIO]:
             if target.exists():
                 shutil.copymode(target, draft)
             yield file
+            file.flush()
+            os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

@@ -158,7 +158,7 @@ class Checkpoint:
             checkpoint = _read_shipped(model)
         elif os.path.isfile(model):
             stat = os.stat(model)
-            stamp = stat.st_dev, stat.st_ino, stat.st_ctime_ns, stat.st_size
+            stamp = stat.st_dev, stat.st_ino, stat.st_ctime_ns, stat.st_mtime_ns, stat.st_size
             checkpoint = _read(Path(model), os.fspath(model), stamp)
         else:
             raise FileNotFoundError(

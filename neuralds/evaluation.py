@@ -15,6 +15,7 @@ from classical.machine.workloads import pairs
 from classical.memory.keys import Priorities
 from neuralds.checkpoint import Checkpoint, Model
 from neuralds.errors import ModelError
+from neuralds.progress import progress_bar
 from neuralds.scores import exact_share, f1, guess_from_seen
 from neuralds.structures import NeuralDSU, NeuralLinkCutTree, kind_of
 from neuralds.verification import known_rule
@@ -56,7 +57,6 @@ def evaluate(
 
     The pointers of a model of your own `rule` are held against that rule's, if it is passed.
     """
-    from tqdm import tqdm  # slow to import, and loading a structure needs none of it
 
     checkpoint = Checkpoint.load(model).with_code(processor, network)
     own_rule, actions = None, cast(Any, rule and rule.actions)
@@ -78,7 +78,9 @@ def evaluate(
     own_pointers = checkpoint.chose_its_edits or not (is_shipped or own_rule)
     options: dict[str, Any] = {"engine": engine, "actions": actions}
     seeds = np.random.default_rng(seed).integers(2**62, size=sequences).tolist()
-    for row, own_seed in enumerate(tqdm(seeds, unit="sequence", disable=not progress, leave=False)):
+    for row, own_seed in enumerate(
+        progress_bar(seeds, unit="sequence", shown=progress, leave=False)
+    ):
         us, vs = pairs("random", n, ops, own_seed)
         learned: Any
         twin: Any

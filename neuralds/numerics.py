@@ -1,56 +1,96 @@
 """The settings of torch that training and inference need, whatever the user's program has set."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from threading import RLock
 from typing import Any
 
 import torch
+
+_lock = RLock()
+
+
+class _Float32:
+    """These settings are the whole process's: the first thread in sets them, the last restores."""
+
+    def __init__(self) -> None:
+        self._users, self._undo = 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with _lock:
+            if not self._users:
+                self._set()
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with _lock:
+            self._users -= 1
+            if not self._users:
+                self._undo.close()
+
+    def _set(self) -> None:
+        self._undo.callback(torch.set_default_dtype, torch.get_default_dtype())
+        torch.set_default_dtype(torch.float32)
+        backends: Any = torch.backends
+        cudnn, mkldnn = backends.cudnn, backends.mkldnn
+        layers = cudnn.conv, cudnn.rnn, mkldnn.conv, mkldnn.rnn
+        for setting in (backends.cuda.matmul, mkldnn.matmul, *layers):
+            if setting.fp32_precision not in ("ieee", "none"):
+                self._undo.callback(_restore_precision, setting, setting.fp32_precision)
+                setting.fp32_precision = "ieee"
+
+
+def _restore_precision(setting: Any, precision: str) -> None:
+    # A setting reads as its parent's until it is given its own, and "none" restores that.
+    setting.fp32_precision = "none"
+    if setting.fp32_precision != precision:
+        setting.fp32_precision = precision
+
+
+_float32 = _Float32()
+
+
+@contextmanager
+def plain_torch() -> Iterator[None]:
+    """New tensors are float32 and on the CPU, and nothing computes at a lower precision.
+
+    The certified margin allows for float32's rounding, not for TF32's or bfloat16's.
+    """
+    on_cpu: AbstractContextManager[Any] = nullcontext()
+    if torch.get_default_device().type != "cpu":  # only then, since it slows every call down
+        on_cpu = torch.device("cpu")
+    with (
+        _float32,
+        on_cpu,
+        torch.autocast("cpu", enabled=False),
+        torch.autocast("cuda", enabled=False),
+    ):
+        yield
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
     """Tensors this small gain little from threads, and lose tenfold when the cores are busy."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
+    with ExitStack() as undo:
+        if (threads := torch.get_num_threads()) > 1:
+            undo.callback(torch.set_num_threads, threads)
+            torch.set_num_threads(1)
         yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 @contextmanager
-def float32_by_default() -> Iterator[None]:
-    before = torch.get_default_dtype()
-    torch.set_default_dtype(torch.float32)
-    try:
+def random_numbers_kept() -> Iterator[None]:
+    """For making layers whose weights are about to be replaced."""
+    with _lock, torch.random.fork_rng(devices=[]):
         yield
-    finally:
-        torch.set_default_dtype(before)
-
-
-@contextmanager
-def full_float32() -> Iterator[None]:
-    """The certified margin allows for float32's rounding, not for TF32's or bfloat16's."""
-    backends: Any = torch.backends
-    settings = backends.cuda.matmul, backends.mkldnn.matmul
-    before = [setting.fp32_precision for setting in settings]
-    for setting in settings:
-        setting.fp32_precision = "ieee"
-    try:
-        with torch.autocast("cpu", enabled=False), torch.autocast("cuda", enabled=False):
-            yield
-    finally:
-        for setting, precision in zip(settings, before, strict=True):
-            # A setting reads as its parent's until it is given its own, and "none" restores that.
-            setting.fp32_precision = "none"
-            if setting.fp32_precision != precision:
-                setting.fp32_precision = precision
 
 
 @contextmanager
 def seeded(seed: int, device: torch.device) -> Iterator[None]:
     """Layers draw from the global generators, so seed those and give them back afterwards."""
     others = [] if device.type == "cpu" else [device.index or 0]
+    if device.type == "cuda" and device.index is None:
+        others = [torch.cuda.current_device()]
     with torch.random.fork_rng(others, device_type=device.type if others else "cuda"):
         seed_layers(seed, device)
         yield

@@ -14,7 +14,7 @@ HEAVY = {"torch", "Cython", "matplotlib", "torch_geometric"}
 FOLDERS = "memory ids drawing machine trace core dsu link_cut graphs online_mst rules".split()  # noqa: SIM905
 ALGORITHMS = re.compile(
     r"classical\.((dsu|link_cut)(\.(kernel|textbook|(full_)?rule|specification|rollback|weighted))?"
-    r"|(rules|graphs|online_mst)(\..*)?)"
+    r"|(rules(?!\.stepped)|graphs|online_mst)(\..*)?)"  # Stepped runs a rule that it is given
 )
 RUN_BY_LEARNED = [
     "classical/dsu/calls.py",

@@ -2,6 +2,7 @@
 
 import io
 import re
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -78,6 +79,8 @@ for verb in (
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Exit with 1 when a model is wrong, and with 2 on bad input."""
+    if arguments is None:  # and so this is the whole program
+        _unwind_when_stopped()
     # A file's name may have letters that the terminal's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -95,6 +98,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
             if not re.search("out of memory|allocate memory|bad_alloc", str(error)):
                 raise
             _fail("out of memory; try a smaller size", 2)
+
+
+def _unwind_when_stopped() -> None:
+    """Otherwise a file that is half written would stay behind."""
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
 
 
 def _fail(error: Exception | str, status: int) -> NoReturn:

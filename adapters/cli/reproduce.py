@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from classical.atomic import replacing
+
 
 def reproduce(
     quick: Annotated[
@@ -64,6 +66,7 @@ def reproduce(
         results.append(reproduction.stepwise_result(task, protocol))
     tables = report(results, protocol)
     typer.echo(tables)
-    (folder / "tables.md").write_text(tables, encoding="utf-8")
+    with replacing(folder / "tables.md") as file:
+        file.write(tables.encode())
     plot_f1(results, protocol.all_sizes(), folder / "f1.png")
     typer.echo(f"Wrote {folder / 'tables.md'} and {folder / 'f1.png'}", err=True)

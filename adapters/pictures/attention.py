@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from classical.machine.window import HALT, TRUE, Sight, Step
 from neuralds.checkpoint import Checkpoint
-from neuralds.paper.model import PGN
+from neuralds.numerics import plain_torch
+from neuralds.paper.build import trained_model
 from neuralds.stepwise.network import StepwisePGN
 
 
@@ -42,6 +43,7 @@ class StepwiseReader:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self._network = StepwisePGN.restore(checkpoint)
 
+    @plain_torch()
     def read(self, steps: Sequence[Step], nodes: Sequence[list[int]]) -> list[Reading]:
         """`nodes` gives, for each step, the real node behind each of its window's numbers."""
         softmax = self._network.infer([step.window for step in steps]).pointers.softmax(-1)
@@ -89,11 +91,12 @@ class StepwiseReader:
 
 
 @torch.no_grad()
+@plain_torch()
 def read_paper(
     checkpoint: Checkpoint, ranks: NDArray[np.float64], pairs: Sequence[tuple[int, ...]]
 ) -> list[Reading]:
     """One reading for each operation."""
-    model = PGN.from_checkpoint(checkpoint)
+    model = trained_model(checkpoint)
     model = model.guide or model  # the one that chooses the pointers
     if model.variant.graph != "learned":
         return [Reading(MaskView(()), Attention(), frozenset(), frozenset())] * len(pairs)

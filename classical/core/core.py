@@ -90,14 +90,14 @@ class Core:
         code = self.code(operation)
         if not (0 <= first <= self.elements.count and 0 <= second <= self.elements.count):
             raise IndexError(f"nodes {first} and {second} are not both in the structure")
-        self.guard.half_done = True
+        self.guard.begin_change()
         if self.guard.in_python:
             answer = self._operate_in_python(operation, code, first, second)
         else:
             fetch(self.engine.heap.words, self.engine.heap.width * second)
             answer = self.engine.run(code, first, second)
         self.n_sets -= operation.joins_if_true if answer else operation.joins_if_false
-        self.guard.half_done = False
+        self.guard.end_change()
         return answer
 
     def _operate_in_python(self, operation: Operation, code: int, first: int, second: int) -> int:
@@ -161,13 +161,13 @@ class Core:
             for i in range(size):
                 pairs[2 * i] = self.operate(operation, pairs[2 * i], pairs[2 * i + 1])
             return
-        self.guard.half_done = True
+        self.guard.begin_change()
         self.engine.run_many(self.code(operation), pairs, size)
         true = 0
         for i in range(size):
             true += pairs[2 * i] != 0
         self.n_sets -= true * operation.joins_if_true + (size - true) * operation.joins_if_false
-        self.guard.half_done = False
+        self.guard.end_change()
 
     def add(self, element: Hashable) -> None:
         elements, code = self.elements, checked_hash(element)
@@ -217,7 +217,7 @@ class Core:
 
     def __reduce__(self) -> tuple[Any, ...]:
         arguments = self.kind, self.table, self.elements, self.engine, self.about
-        return type(self), arguments, (self.n_sets,)
+        return type(self), arguments, (self.n_sets, self.guard.half_done)
 
-    def __setstate__(self, state: tuple[int]) -> None:
-        self.n_sets = state[0]
+    def __setstate__(self, state: tuple[int, bool]) -> None:
+        self.n_sets, self.guard.half_done = state

@@ -1,7 +1,7 @@
 """What makes a call whole. Each structure has one guard, and each call holds it.
 
 A call first does all that may fail, which includes the user's own Python and any growing. Then it
-makes its change, with `half_done` set.
+makes its change, between `begin_change` and `end_change`.
 """
 
 from threading import RLock
@@ -23,8 +23,8 @@ class Guard:
     """While it is held, other threads wait, and the same thread's calls are refused.
 
     Nothing can interrupt C, so a compiled call only notes its thread. One whose change runs
-    `in_python` also takes a lock, and puts Ctrl-C off. If a change fails all the same, the guard
-    raises `error` from then on.
+    `in_python` also takes a lock, and puts Ctrl-C off. If a change fails all the same, it stays
+    `half_done`, and every later one raises `error`.
     """
 
     def __init__(self, in_python: bool = False, error: type[Exception] = RuntimeError) -> None:
@@ -34,7 +34,7 @@ class Guard:
         self._lock = RLock()
 
     def hold(self) -> None:
-        if self.in_python or self._holder or self._waiting or self.half_done or not cython.compiled:
+        if self.in_python or self._holder or self._waiting or not cython.compiled:
             self._hold_with_lock()
         else:
             self._holder = thread_id()
@@ -46,14 +46,22 @@ class Guard:
             self._lock.release()
             ctrl_c.resume()
 
+    def begin_change(self) -> None:
+        self.require_whole()
+        self.half_done = True
+
+    def end_change(self) -> None:
+        self.half_done = False
+
+    def require_whole(self) -> None:
+        if self.half_done:
+            cause = "an earlier call ran past its step budget or failed half way"
+            raise self._error(f"{cause}; this structure is unusable")
+
     def between_operations(self, done: int) -> None:
         """In a batch, let Ctrl-C in now and then."""
         if self._locked or not done % _BETWEEN_LOOKS:
             ctrl_c.let_in()
-
-    def unusable(self) -> Exception:
-        cause = "an earlier call ran past its step budget or failed half way"
-        return self._error(f"{cause}; this structure is unusable")
 
     def _hold_with_lock(self) -> None:
         if self._holder == thread_id():
@@ -67,8 +75,6 @@ class Guard:
             while self._holder:  # it took no lock
                 sleep(_PAUSE)
                 ctrl_c.let_in()
-            if self.half_done:
-                raise self.unusable()
             self._holder, self._locked = thread_id(), True
         except BaseException:
             if locked:

@@ -9,8 +9,8 @@ from classical.machine.declaration import Signature
 
 
 def picture(core: Core) -> str | None:
-    """An SVG document; None for a structure that is empty, too large or unusable."""
-    if not 0 < core.elements.count <= MAX_DRAWN or core.guard.half_done:
+    """An SVG document; None for a structure that is empty or too large."""
+    if not 0 < core.elements.count <= MAX_DRAWN:
         return None
     copy = core.copy()  # because a query splays
     return draw_labelled(_users_forest(copy), list(map(str, copy.elements)))

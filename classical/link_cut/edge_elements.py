@@ -79,6 +79,9 @@ class GraphState:
         self.guard.in_python = forest is None or forest._core.guard.in_python
         self.guard.hold()
         self.keep_nodes()
+        if self.guard.half_done:
+            self.guard.release()
+            self.guard.require_whole()
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
         if kind is not None:
@@ -156,7 +159,7 @@ class EdgeElements:
         element = self._spare.next() if leaving is None else leaving.element
         forest.set_value(element, 0 if coming is None else coming.w)
         # From here on, only a forest of the user's own can fail.
-        self._guard.half_done = True
+        self._guard.begin_change()
         if leaving is None or coming is None or leaving.a != coming.a or leaving.b != coming.b:
             if leaving is not None:
                 forest.cut(element, ends[leaving.a])
@@ -173,7 +176,7 @@ class EdgeElements:
         else:
             coming.element = element
         self._links[element] = coming
-        self._guard.half_done = False
+        self._guard.end_change()
 
 
 def checked_edge(u: Hashable, v: Hashable, w: Any) -> Edge:

@@ -121,9 +121,10 @@ class Folds:
             if cell >= 0:
                 second, first = done.pop(), done.pop()
                 fold = self._join(self._join(first, fold), second)
+                place = _place(cell)  # first, since a call lets other threads in when uncompiled
                 if i and self._known.integers[cell >> 1] >> 2 <= plan.version:
                     self._known.integers[cell >> 1] |= 1 << (cell & 1)
-                    self._objects[_place(cell)] = fold
+                    self._objects[place] = fold
             done.append(fold)
         return None if fold is _NOTHING else fold
 

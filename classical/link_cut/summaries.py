@@ -164,9 +164,9 @@ class Summaries(Actions):
         self.values.make_room_to_add(number)
         rows = self._rows()
         stored = rows.as_stored(number)
-        guard.half_done = True
+        guard.begin_change()
         rows.add_along(stored, self._top, self._towards_u, self._towards_v)
-        guard.half_done = False
+        guard.end_change()
 
     def plan_fold(self, plan: Plan) -> bool:
         return bool(self.folds.plan(plan, self._heap, self._top, self._towards_u, self._towards_v))

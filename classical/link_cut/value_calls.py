@@ -156,7 +156,7 @@ class ValueCalls(SetCalls):
                 raise no_path(u, v)
             if not summaries.plan_fold(plan):
                 core.guard.half_done = True
-                raise core.guard.unusable()
+                core.guard.require_whole()
         finally:
             core.guard.release()
         return summaries.folds.carry_out(plan)

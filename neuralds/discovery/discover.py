@@ -25,14 +25,14 @@ from neuralds.discovery.simplifying import groups_of, simplify
 from neuralds.discovery.tables import Tables
 from neuralds.discovery.union_find.known import known_costs
 from neuralds.discovery.union_find.problem import SetWorkload, worst_growth
-from neuralds.numerics import float32_by_default, one_thread
+from neuralds.numerics import one_thread, plain_torch
 
 SEARCHES = 4
 SWEEPS = 4  # of simplifying
 
 
 @one_thread()
-@float32_by_default()
+@plain_torch()
 def discover_model(
     rule: Rule,
     *,

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from tqdm import tqdm, trange
 
 from classical import Rule, Trace
 from classical.machine.declaration import Declaration
@@ -27,7 +26,8 @@ from neuralds.discovery.paths import (
 from neuralds.discovery.policy_model import policy_model
 from neuralds.discovery.scorer import Features, Scorer
 from neuralds.discovery.simplifying import Group, groups_of
-from neuralds.numerics import float32_by_default, one_thread
+from neuralds.numerics import one_thread, plain_torch
+from neuralds.progress import progress_bar
 from neuralds.stepwise.engines import program_of
 
 MAX_CALLS = 100_000  # the later ones are not used
@@ -39,7 +39,7 @@ _STEP_PRICE = 10  # in leaves of the program, of a traced step that it would not
 
 
 @one_thread()
-@float32_by_default()
+@plain_torch()
 def imitate(
     rule: Rule, traces: Sequence[Trace], *, device: str, seed: int, progress: bool, **fitting: Any
 ) -> Checkpoint:
@@ -50,7 +50,7 @@ def imitate(
     held_out = set(np.random.default_rng(seed).permutation(total)[: int(HELD_OUT * total)].tolist())
 
     paths, faults = Paths(options), Counter[str]()
-    calls = tqdm(_calls(traces, highest), "traces", total, unit="call", disable=not progress)
+    calls = progress_bar(_calls(traces, highest), "traces", total, unit="call", shown=progress)
     for number, call in enumerate(calls):
         if number not in held_out and not paths.add(call):
             faults["falls" if declaration.keyed and _falls(call) else "other"] += 1
@@ -58,7 +58,7 @@ def imitate(
     # Short traces fit several policies. The one with the shortest program carries over best.
     attempts = (
         _shortest(_likeliest(Scorer(features, _ATTEMPTS * seed + i), paths), paths, groups)
-        for i in trange(_ATTEMPTS, desc="imitating", unit="attempt", disable=not progress)
+        for i in progress_bar(range(_ATTEMPTS), desc="imitating", unit="attempt", shown=progress)
     )
     _, picks, visits = min(attempts, key=lambda attempt: attempt[0])
     model = policy_model(

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import count
 from typing import TextIO
 
-from tqdm import tqdm
+from neuralds.progress import progress_bar
 
 
 class Log:
@@ -24,5 +24,5 @@ class Log:
             bar.set_postfix_str(f"cost {cost:.3f}", refresh=False)
             bar.update()
 
-        with tqdm(total=rounds, desc=name, unit="round", disable=not self._progress) as bar:
+        with progress_bar(total=rounds, desc=name, unit="round", shown=self._progress) as bar:
             yield note

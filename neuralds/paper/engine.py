@@ -8,8 +8,9 @@ from classical.ids.elements import Indices
 from classical.memory.keys import Priorities
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
-from neuralds.numerics import one_thread
-from neuralds.paper.model import PGN, State, node_features
+from neuralds.numerics import one_thread, plain_torch
+from neuralds.paper.build import trained_model
+from neuralds.paper.model import State, node_features
 from neuralds.paper.sequences import OPERATIONS, check_priorities, check_structure
 
 
@@ -19,10 +20,11 @@ class PaperEngine(Engine):
     A union-find also gets `find`, which only follows the model's pointers.
     """
 
+    @plain_torch()
     def __init__(self, checkpoint: Checkpoint, priorities: Priorities, device: str) -> None:
         check_structure(checkpoint.structure)
         check_priorities(priorities.given)
-        model = PGN.from_checkpoint(checkpoint).to(pick_device(device))
+        model = trained_model(checkpoint).to(pick_device(device))
         if model.variant.graph == "true":
             raise ValueError("oracle-ptrs reads the true pointers, so it cannot run on its own")
         has_find = checkpoint.structure == "dsu" and model.variant.graph in ("learned", "guide")
@@ -45,6 +47,7 @@ class PaperEngine(Engine):
 
     @torch.no_grad()
     @one_thread()
+    @plain_torch()
     def _operate(self, first: int, second: int) -> int:
         self._catch_up()
         pair = self._state.pointers.new_tensor([[first - 1, second - 1]])

@@ -7,17 +7,15 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from neuralds import processors
-from neuralds.checkpoint import Checkpoint, Model
-from neuralds.numerics import float32_by_default
+from neuralds.checkpoint import Checkpoint
 from neuralds.paper.message_passing import EdgeIndexProcessor, MaxMessagePassing
 from neuralds.paper.variants import variant_named
-from neuralds.settings import Settings
 
 WIDTH = 32
 PROCESSORS = ("mpnn", *processors.NAMES)
@@ -45,11 +43,6 @@ class Step(NamedTuple):
 class PGN(nn.Module):
     """Any row of Table 1. `processor` is a name, or a module with `forward(x, edge_index)`."""
 
-    def __new__(cls, variant: str = "pgn", processor: object = "mpnn", *_: Any, **__: Any) -> PGN:
-        from neuralds.paper.node_gru import NodeGRU
-
-        return super().__new__(NodeGRU if variant == "node-gru" else cls)
-
     def __init__(
         self,
         variant: str = "pgn",
@@ -72,27 +65,6 @@ class PGN(nn.Module):
         self.guide = None
         if self.variant.graph == "guide":
             self.guide = PGN("pgn", processor, width=width, layers=layers).requires_grad_(False)
-
-    @classmethod
-    def from_checkpoint(cls, checkpoint: Model, processor: nn.Module | None = None) -> PGN:
-        """Rebuild a trained model. A saved custom processor needs such a module again."""
-        checkpoint = Checkpoint.load(checkpoint)
-        if checkpoint.family != "paper":
-            raise ValueError(f"expected a checkpoint of the paper family, not {checkpoint.family}")
-        config = checkpoint.config
-        processor = checkpoint.code if processor is None else processor
-        variant, name = (str(config.get(key)) for key in ("variant", "processor"))
-        if name.startswith("custom:") and processor is None:
-            raise ValueError(
-                f"the processor of {checkpoint.name} is {name}, whose code a checkpoint does not "
-                "hold: in Python, pass such a module as processor="
-            )
-        shape: dict[str, Any] = Settings(config.get("width"), config.get("layers")).given()
-        # Initial weights are about to be replaced, so they must not use up random numbers.
-        with torch.random.fork_rng(devices=[]), float32_by_default():
-            model = cls(variant, name if processor is None else processor, **shape)
-        model.load_checkpoint(checkpoint)
-        return model.eval()
 
     def load_checkpoint(self, checkpoint: Checkpoint) -> None:
         try:

@@ -13,13 +13,13 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from tqdm import trange
 
 from classical import Trace
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
 from neuralds.errors import ModelError
-from neuralds.numerics import float32_by_default, seed_layers, seeded
+from neuralds.numerics import plain_torch, seed_layers, seeded
+from neuralds.paper.build import new_model
 from neuralds.paper.losses import losses
 from neuralds.paper.model import PGN
 from neuralds.paper.run_state import STATE_FILE, RunState, saved_settings
@@ -32,6 +32,7 @@ from neuralds.paper.sequences import (
     random_sequences,
 )
 from neuralds.paper.variants import variant_named
+from neuralds.progress import progress_bar
 from neuralds.settings import DEFAULTS, Settings, hold_out
 
 TRAINING_NODES = 20
@@ -65,7 +66,7 @@ ROLLOUT_RECIPE = Recipe(
 )
 
 
-@float32_by_default()
+@plain_torch()
 def train_paper(
     structure: str,
     *,
@@ -123,7 +124,7 @@ def train_paper(
 
     with seeded(seed, target):
         shape: dict[str, Any] = settings.given("width", "layers")
-        model = PGN(variant, processor, **shape).to(target)
+        model = new_model(variant, processor, **shape).to(target)
         pool, validation, split = _data(structure, traces, recipe, seed, folder)
         config = {"variant": variant, "processor": _processor_name(processor), **shape}
         training: dict[str, Any] = {
@@ -219,14 +220,13 @@ def _fit(
         run.resume(folder)
     device = validation[0].pairs.device
     origin = time.process_time() - (run.history[-1]["cpu_seconds"] if run.history else 0)
-    with trange(
-        run.epoch,
-        recipe.epochs,
+    with progress_bar(
+        range(run.epoch, recipe.epochs),
         initial=run.epoch,
         total=recipe.epochs,
         desc="{structure} {variant}".format_map(run.settings),
         unit="epoch",
-        disable=not progress,
+        shown=progress,
     ) as epochs:
         for epoch in epochs:
             rng = np.random.default_rng([run.settings["seed"], epoch])

@@ -7,6 +7,7 @@ from classical.machine.listing import Allowed, Table, has_choices
 from classical.machine.window import Sight, Window
 from neuralds.checkpoint import Certificate, Checkpoint, digest
 from neuralds.errors import VerificationError
+from neuralds.numerics import plain_torch
 from neuralds.programs.extraction import extract
 from neuralds.programs.program import Program
 from neuralds.programs.trees import Line
@@ -29,6 +30,7 @@ def tabulate(network: StepwisePGN, windows: Sequence[Window]) -> Table:
     return table
 
 
+@plain_torch()
 def certify_checkpoint(
     checkpoint: Checkpoint, allowed: Allowed, extractor: Extractor = extract
 ) -> tuple[Certificate, tuple[Line, ...]]:

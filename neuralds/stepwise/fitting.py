@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from classical.machine.listing import Table
-from neuralds.numerics import one_thread
+from neuralds.numerics import one_thread, plain_torch
 from neuralds.stepwise.network import INFERENCE_BATCH, StepwisePGN
 from neuralds.stepwise.tokens import IGNORED, Decisions, Inputs
 
@@ -67,6 +67,7 @@ def _loss(logits: Decisions, labels: Decisions) -> Tensor:
     return sum(choices, masks) / len(labels.task)
 
 
+@plain_torch()
 def margins(network: StepwisePGN, table: Table) -> Tensor:
     """For each window, the least gap in logits between a right decision and its best rival."""
     windows, edits = list(table), list(table.values())

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from classical.machine.declaration import Declaration
 from classical.machine.window import TRUE, Edit, Window
 from neuralds.checkpoint import Checkpoint
-from neuralds.numerics import float32_by_default, full_float32
+from neuralds.numerics import plain_torch, random_numbers_kept
 from neuralds.stepwise.tokens import Decisions, Inputs, Tokens
 
 INFERENCE_BATCH = 512
@@ -122,13 +122,15 @@ class StepwisePGN(nn.Module):
 
     def infer(self, windows: Sequence[Window]) -> Decisions:
         device = self.device
-        with torch.no_grad(), full_float32(), float32_by_default():
+        with torch.no_grad(), plain_torch():
             logits: Decisions = self(Inputs(*(x.to(device) for x in self.tokens.inputs(windows))))
         return logits
 
+    @plain_torch()
     def decide(self, windows: Sequence[Window]) -> list[Edit]:
         return self.tokens.edits(windows, self.infer(windows))
 
+    @plain_torch()
     def fingerprint(self) -> list[float]:
         """Some of its outputs on a fixed input. Other code with the same weights gives others."""
         count, types = self.tokens.count, self.tokens.edge_types
@@ -137,7 +139,7 @@ class StepwisePGN(nn.Module):
         features, edges = (
             (torch.arange(prod(shape)) ** 2 % 31 % 7 == 1).view(shape).float() for shape in shapes
         )
-        with torch.no_grad(), full_float32(), float32_by_default():
+        with torch.no_grad():
             h = self.norm(self._embed(features, edges, torch.ones(4, count, dtype=torch.bool)))
         return [float(x) for x in h.sum(1)[:, :8].flatten()]
 
@@ -145,6 +147,7 @@ class StepwisePGN(nn.Module):
         return {name: tensor.cpu().numpy().copy() for name, tensor in self.state_dict().items()}
 
     @staticmethod
+    @plain_torch()
     def restore(checkpoint: Checkpoint) -> "StepwisePGN":
         """The checkpoint's network, on the CPU."""
         if checkpoint.declaration is None:
@@ -158,7 +161,7 @@ class StepwisePGN(nn.Module):
         try:
             # Ours takes no memory until its shapes have matched the weights'.
             place = torch.device("meta" if checkpoint.code is None else "cpu")
-            with place, torch.random.fork_rng(devices=[]), float32_by_default():
+            with place, random_numbers_kept():
                 network = StepwisePGN(checkpoint.declaration, **config)
             state = {name: torch.tensor(x) for name, x in checkpoint.weights.items()}
             state = {name: x.float() if x.is_floating_point() else x for name, x in state.items()}

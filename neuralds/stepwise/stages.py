@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from tqdm import tqdm
 
 from classical import Rule, Trace
 from classical.atomic import replacing
@@ -17,7 +16,8 @@ from classical.machine.listing import Table, TooManyWindows, list_windows, liste
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
 from neuralds.errors import ModelError, VerificationError
-from neuralds.numerics import float32_by_default, seeded
+from neuralds.numerics import plain_torch, seeded
+from neuralds.progress import progress_bar
 from neuralds.settings import DEFAULTS, Settings, hold_out
 from neuralds.stepwise.certificate import REQUIRED_MARGIN, certify_checkpoint
 from neuralds.stepwise.examples import check_invariant, traced_steps, workload_traces
@@ -81,7 +81,7 @@ def train_stepwise(
     return replace(checkpoint, certificate=certificate, trees=trees)
 
 
-@float32_by_default()
+@plain_torch()
 def fit_network(
     declaration: Declaration,
     traced: Table,
@@ -108,7 +108,7 @@ def fit_network(
     def stage(name: str, table: Table, weights: torch.Tensor, rate: float) -> torch.Tensor:
         """Fit; return which listed windows are not yet decided by the required margin."""
         batches = (settings.batches or min(max(3 * len(table), 400), 3000)) * (1 + len(stages) // 3)
-        with tqdm(total=batches, desc=name, unit="batch", disable=not progress) as bar:
+        with progress_bar(total=batches, desc=name, unit="batch", shown=progress) as bar:
             losses = fit(
                 model,
                 table,

@@ -10,14 +10,13 @@ from random import Random
 from typing import Any
 from urllib.parse import quote
 
-from tqdm import tqdm
-
 from classical import Rule, RuleError
 from classical.atomic import replacing
 from classical.machine.listing import has_choices, list_edits, list_windows, listed_only
 from classical.machine.window import Window
 from neuralds.checkpoint import digest
 from neuralds.device import pick_device
+from neuralds.progress import progress_bar
 from neuralds.settings import Settings
 from neuralds.stepwise.examples import traced_steps, windows_met, workload_traces
 from neuralds.studies.learners import Learner
@@ -91,9 +90,9 @@ def complete(
     tasks = [Task(rule, protocol) for rule in rules]
     (folder / "runs").mkdir(parents=True, exist_ok=True)
     runs, results = list(product(seeds, tasks, learners, protocol.counts)), []
-    for seed, task, model, count in (bar := tqdm(runs, unit="run", disable=not progress)):
+    for seed, task, model, count in (bar := progress_bar(runs, unit="run", shown=progress)):
         run = {"task": task.name, "model": model, "traces": count, "seed": seed}
-        bar.set_description("{task}, {model}, {traces} traces".format_map(run))
+        bar.set_description("{task}, {model}, {traces} traces".format_map(run), refresh=False)
         settings = {"version": FORMAT_VERSION, "rule": task.identity, "protocol": asdict(protocol)}
         path = folder / "runs" / f"{quote(','.join(map(str, run.values())), safe=',')}.json"
         if not path.exists():

@@ -18,8 +18,8 @@ from classical.rules.recording import record
 from neuralds import NeuralDSU, NeuralStructure, evaluate, explain, mistakes, train, verify
 from neuralds.checkpoint import Checkpoint
 from neuralds.datasets import operation_graphs, window_graphs
+from neuralds.paper.build import trained_model
 from neuralds.paper.message_passing import EdgeIndexProcessor
-from neuralds.paper.model import PGN
 from neuralds.paper.sequences import TraceDataset
 from neuralds.studies.learners import MLP
 
@@ -100,7 +100,7 @@ def test_a_processor():
     assert evaluate("m", n=10, sequences=2, processor=Typed()).f1 == fresh.f1
     assert NeuralDSU.load("m", 3, processor=Typed()).union(0, 1) in (True, False)
     assert "answers right" in show("m", "m.svg", processor=Typed())
-    assert len(PGN.from_checkpoint("m", Typed()).further) == 1
+    assert len(trained_model("m", Typed()).further) == 1
     with pytest.raises(ValueError, match=r"custom:Typed.* processor="):
         NeuralDSU.load("m")
 

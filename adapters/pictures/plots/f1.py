@@ -6,6 +6,7 @@ from statistics import mean
 
 from matplotlib.figure import Figure
 
+from classical.atomic import replacing
 from neuralds.paper.reproduction import published
 from neuralds.paper.reproduction.runs import Result
 from neuralds.paper.reproduction.tables import LABELS, TASKS, rows_of, values
@@ -50,4 +51,5 @@ def plot_f1(results: Sequence[Result], sizes: Sequence[int], path: Path) -> None
         axes.minorticks_off()
         axes.grid(alpha=0.25)
     figure.legend(legend.values(), legend.keys(), loc="outside lower center", ncols=4)
-    figure.savefig(path, dpi=110)
+    with replacing(path) as file:
+        figure.savefig(file, format="png", dpi=110)

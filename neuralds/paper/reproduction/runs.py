@@ -14,7 +14,8 @@ from classical.atomic import replacing
 from neuralds import NeuralDSU, NeuralLinkCutTree
 from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
-from neuralds.paper.model import PGN
+from neuralds.numerics import plain_torch
+from neuralds.paper.build import trained_model
 from neuralds.paper.recipe import recipe_for, train_paper
 from neuralds.paper.reproduction.chain import replay_chain
 from neuralds.paper.reproduction.kruskal_graphs import kruskal_sequences
@@ -64,6 +65,7 @@ class Run:
         return f"{self.structure}-{self.variant}{processor}-{self.seed}"
 
 
+@plain_torch()
 def complete(
     run: Run, protocol: Protocol, folder: Path, *, device: str = "auto", progress: bool = False
 ) -> Result:
@@ -134,7 +136,7 @@ def _trained(run: Run, protocol: Protocol, folder: Path, device: str, progress: 
 
 
 def _measure(run: Run, protocol: Protocol, checkpoint: Checkpoint, device: torch.device) -> Result:
-    model = PGN.from_checkpoint(checkpoint).to(device)
+    model = trained_model(checkpoint).to(device)
     large = run.seed == 0 and model.variant.graph != "complete"
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(run.seed)  # GraphSAGE samples its neighbours

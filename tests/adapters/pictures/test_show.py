@@ -13,7 +13,7 @@ from classical.core.structure import core_of
 from classical.machine.declaration import Declaration, Phase, Signature
 from neuralds import NeuralDSU, NeuralLinkCutTree
 from neuralds.checkpoint import SHIPPED, Checkpoint
-from neuralds.paper.model import PGN
+from neuralds.paper.build import new_model
 
 
 def frames_of(played):
@@ -69,7 +69,7 @@ def test_a_discovered_model_stands_beside_a_twin_with_its_roots():
 
 def ask(structure, call):
     core = core_of(structure)
-    return core.operate(core.table[call.name], call.pair[0] + 1, call.pair[1] + 1)
+    return core.engine.run(core.engine.operations.index(call.name), *(x + 1 for x in call.pair))
 
 
 def test_both_engines_take_the_same_steps():
@@ -86,7 +86,7 @@ def test_the_papers_forest_gets_the_higher_priority_first():
 
 @pytest.mark.parametrize("variant", ["gnn", "pgn-nm", "pgn-ptrs"])
 def test_the_papers_other_variants(run, variant):
-    weights = {name: x.numpy() for name, x in PGN(variant).state_dict().items()}
+    weights = {name: x.numpy() for name, x in new_model(variant).state_dict().items()}
     Checkpoint("paper", "dsu", {"variant": variant, "processor": "mpnn"}, {}, weights).save("m")
     assert run("show", "m", "--output", "still.svg")[0] == 0
     assert ("has no mask" in Path("still.svg").read_text()) == (variant != "pgn-ptrs")

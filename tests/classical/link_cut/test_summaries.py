@@ -132,6 +132,7 @@ def test_what_is_refused_changes_nothing(make_full):
         forest.path_add("a", "z", 1)
     with pytest.raises(ValueError, match="made with combine="):
         forest.path_fold("a", "b")
+    forest.path_sum("a", "b")
     for values, message in (
         ([1, "x"], "value of 'b'"),
         ([1], "values has 1"),

@@ -4,6 +4,7 @@ import torch
 from torch import nn
 
 from neuralds.paper import model as model_module
+from neuralds.paper.build import new_model
 from neuralds.paper.losses import losses
 from neuralds.paper.message_passing import EdgeIndexProcessor, MaxMessagePassing
 from neuralds.paper.model import PGN, WIDTH
@@ -27,7 +28,7 @@ def batch():
 
 def restless(variant):
     """An untrained model in double precision that keeps some pointers and rewrites others."""
-    model = PGN(variant).double()
+    model = new_model(variant).double()
     for part in model.modules():
         if hasattr(part, "masker"):
             with torch.no_grad():
@@ -144,13 +145,13 @@ def test_forced_pointers_reach_only_later_operations(batch):
 
 @pytest.mark.parametrize(("variant", "forced"), [("pgn", True), ("pgn-rollout", False)])
 def test_own_rollout_training_takes_true_pointers_only_as_labels(variant, forced, batch):
-    model, scrambled = PGN(variant), batch._replace(pointers=torch.zeros_like(batch.pointers))
+    model, scrambled = new_model(variant), batch._replace(pointers=torch.zeros_like(batch.pointers))
     assert (losses(model, batch)["query"] != losses(model, scrambled)["query"]) == forced
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_each_variant_has_its_losses_and_they_reach_all_its_weights(variant, batch):
-    model = PGN(variant)
+    model = new_model(variant)
     found = losses(model, batch)
     everything = {"query", "mask", "pointer"}
     wanted = {"pgn": everything, "pgn-rollout": everything, "pgn-nm": {"query", "pointer"}}

@@ -10,7 +10,8 @@ from classical import DSU, LinkCutTree
 from neuralds import ModelError, NeuralDSU
 from neuralds.checkpoint import Checkpoint
 from neuralds.paper import recipe as training
-from neuralds.paper.model import PGN, WIDTH
+from neuralds.paper.build import new_model, trained_model
+from neuralds.paper.model import WIDTH
 from neuralds.paper.recipe import train_epoch, train_paper
 from neuralds.paper.scoring import score
 from neuralds.paper.sequences import TraceDataset, random_sequences
@@ -44,7 +45,7 @@ def logged(folder):
 def test_training_learns_and_keeps_the_best_epoch(tmp_path):
     checkpoint = train_paper("lct", variant="oracle-ptrs", epochs=30, run_dir=tmp_path)
     best = max(entry["validation_f1"] for entry in logged(tmp_path))
-    again = score(PGN.from_checkpoint(checkpoint), random_sequences("lct", 20, 35, "validation"))
+    again = score(trained_model(checkpoint), random_sequences("lct", 20, 35, "validation"))
     assert checkpoint.training["validation_f1"] == best == pytest.approx(again.f1, abs=0.01)
     assert best > 0.66  # above every trivial guess
 
@@ -88,7 +89,7 @@ def test_pgn_ptrs_trains_on_the_guides_pointers(epochs_seen):
     _, batches = epochs_seen[-1]
     assert len(batches) == 2
     for batch in batches:
-        steps = PGN.from_checkpoint(guide).rollout(batch.priorities, batch.pairs)
+        steps = trained_model(guide).rollout(batch.priorities, batch.pairs)
         assert torch.equal(batch.pointers, torch.stack([x.state.pointers for x in steps], dim=1))
 
 
@@ -138,7 +139,7 @@ def test_pgn_ptrs_runs_on_the_pointers_of_a_frozen_pgn():
         guide.weights, {name: guided.weights[f"guide.{name}"] for name in guide.weights}
     )
     batch = random_sequences("dsu", 20, 35, "validation")
-    rollouts = (PGN.from_checkpoint(x).rollout(*batch[:2]) for x in (guide, guided))
+    rollouts = (trained_model(x).rollout(*batch[:2]) for x in (guide, guided))
     for theirs, ours in zip(*rollouts, strict=True):
         assert torch.equal(theirs.state.pointers, ours.state.pointers)
 
@@ -163,10 +164,10 @@ def test_any_module_can_be_the_processor():
     layer = SumLayer()
     checkpoint = brief(processor=layer)
     assert checkpoint.config["processor"] == "custom:SumLayer"
-    trained = PGN.from_checkpoint(checkpoint, SumLayer()).processor.layer.linear.weight
+    trained = trained_model(checkpoint, SumLayer()).processor.layer.linear.weight
     assert 0 < (trained - layer.linear.weight).abs().max() < 0.05
     with pytest.raises(ValueError, match="custom:SumLayer"):
-        PGN.from_checkpoint(dataclasses.replace(checkpoint, code=None))
+        trained_model(dataclasses.replace(checkpoint, code=None))
 
 
 def test_a_custom_run_saves_shared_weights_and_is_not_resumed(tmp_path):
@@ -207,7 +208,7 @@ def test_bad_arguments_are_named():
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_an_epoch_never_leaves_the_device(variant):
     # A meta tensor has no values: reading one on the host raises, as does mixing in a CPU tensor.
-    model = PGN(variant).to("meta")
+    model = new_model(variant).to("meta")
     batch = TraceDataset.random("dsu", n=4, ops=2, count=2).sequences.to("meta")
     batches = training._batches([batch], 1, np.random.default_rng(0))
     means = train_epoch(model, torch.optim.Adam(model.parameters()), batches, clip=1.0)
@@ -218,6 +219,6 @@ def test_an_epoch_never_leaves_the_device(variant):
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 def test_weights_trained_on_cuda_score_alike_on_the_cpu():
     checkpoint = train_paper("dsu", epochs=20, device="cuda")
-    found = score(PGN.from_checkpoint(checkpoint), random_sequences("dsu", 20, 35, "validation"))
+    found = score(trained_model(checkpoint), random_sequences("dsu", 20, 35, "validation"))
     assert checkpoint.training["device"] == "cuda"
     assert found.f1 == pytest.approx(checkpoint.training["validation_f1"], abs=0.01)

@@ -10,6 +10,7 @@ import torch
 from classical import kruskal
 from neuralds import NeuralDSU, NeuralLinkCutTree
 from neuralds.checkpoint import Checkpoint
+from neuralds.paper.build import trained_model
 from neuralds.paper.model import PGN
 from neuralds.paper.reproduction.chain import replay_chain
 from neuralds.paper.reproduction.kruskal_graphs import kruskal_sequences
@@ -18,7 +19,7 @@ from neuralds.paper.sequences import random_sequences
 
 
 def shipped(structure):
-    return PGN.from_checkpoint(Checkpoint.load(f"{structure}-paper"))
+    return trained_model(Checkpoint.load(f"{structure}-paper"))
 
 
 def edited(tmp_path, **weights):
@@ -105,7 +106,7 @@ def test_the_share_of_exact_trees_is_what_kruskal_gives():
 
 
 def test_the_chain_is_valid_only_where_the_model_links_it(tmp_path):
-    never_links = PGN.from_checkpoint(Checkpoint.load(edited(tmp_path, masker_bias=[1e6])))
+    never_links = trained_model(Checkpoint.load(edited(tmp_path, masker_bias=[1e6])))
     replay = replay_chain(never_links, n=8)
     assert (replay.true_depth, replay.depth, replay.valid_steps) == (7, 0, 0)
     assert replay_chain(shipped("dsu")).valid_steps > 0

@@ -151,7 +151,7 @@ def test_damaged_programs_and_arbitrary_calls_cannot_crash_or_hang(name):
                 endings.add("stuck")
                 core = core_of(pickle.loads(pickle.dumps(structure)))
                 with pytest.raises(ModelError, match="unusable"):
-                    core.operate(core.table["find"], 1, 0)
+                    core.run_batch(core.table["find"], [0], None)
             assert all(0 <= x < len(structure) for x in structure.pointers())
     assert endings == {"went on", "stuck"}
 

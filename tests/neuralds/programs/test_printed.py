@@ -29,7 +29,9 @@ def test_the_files_are_what_the_checkpoints_print():
 def test_a_program_is_chosen_by_its_trees_and_not_by_a_name(name, tmp_path):
     shipped, module = Checkpoint.load(name), name.replace("-", "_")
     shipped.save(tmp_path / "copy.safetensors")
-    assert engine_of(tmp_path / "copy.safetensors").__module__ == f"neuralds.programs.{module}"
+    assert (
+        engine_of(tmp_path / "copy.safetensors").__module__ == f"neuralds.programs.printed.{module}"
+    )
     _, advance = explain(name).split("def advance")
     assert advance in (FOLDER / f"{module}.py").read_text()
 

@@ -184,9 +184,9 @@ def test_learned_structures_need_no_rule_and_no_twin(engine):
     expected = [DSU(30).union_many(us, vs).tolist(), LinkCutTree(30).toggle_many(us, vs).tolist()]
     script = f"""
 import classical, neuralds
-from classical import dsu, kernels, link_cut
+from classical import dsu, link_cut
 classical.Rule.edit = dsu.DSUKernel = link_cut.LinkCutKernel = None
-kernels.dsu.DSUKernel = kernels.link_cut.LinkCutKernel = None
+dsu.kernel.DSUKernel = link_cut.kernel.LinkCutKernel = None
 us, vs = {us.tolist()}, {vs.tolist()}
 ds = neuralds.NeuralDSU.load("dsu", 30, engine="{engine}")
 forest = neuralds.NeuralLinkCutTree.load("lct", 30, engine="{engine}")

@@ -137,9 +137,9 @@ class FoldsBackwards(LinkCutTree):
         super().__init__(combine=lambda a, b: b + a)
 
 
-class NeverReplaces(DynamicMST):
-    def _reconnect(self, *_):
-        pass
+class NeverReweighs(DynamicMST):
+    def set_weight(self, number, w):
+        self.in_forest(number)
 
 
 class IgnoresRemovedIds(DynamicMST):
@@ -218,7 +218,7 @@ def script_of_failure(machine):
         (partial(forest_machine, all_calls=True), AddsAtTheEnds, LinkCutTree),
         (partial(forest_machine, all_calls=True), CountsWholeTrees, LinkCutTree),
         (partial(forest_machine, combine=add), FoldsBackwards, folded),
-        (dynamic_mst_machine, NeverReplaces, DynamicMST),
+        (dynamic_mst_machine, NeverReweighs, DynamicMST),
         (partial(dynamic_mst_machine, invalid_calls=True), IgnoresRemovedIds, DynamicMST),
     ],
 )
