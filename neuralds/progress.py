@@ -11,4 +11,5 @@ def progress_bar(*arguments: Any, shown: bool, **options: Any) -> "tqdm[Any]":
     is_watched = shown and (sys.stderr.isatty() or "ipykernel" in sys.modules)
     if not is_watched:
         options |= {"mininterval": 120, "maxinterval": 120}
-    return tqdm(*arguments, disable=not shown, **options)
+    options["disable"] = not shown
+    return tqdm(*arguments, **options)

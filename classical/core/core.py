@@ -6,6 +6,7 @@ a structure's core from `core_of`, and work on its node numbers.
 
 from collections.abc import Hashable, Iterable
 from copy import deepcopy
+from functools import lru_cache
 from typing import Any
 
 import cython
@@ -47,8 +48,7 @@ class Core:
         self.elements, self.engine, self.n_sets = elements, engine, elements.count
         self.guard = Guard(engine.in_python, about.model_error or RuntimeError)
         self.tracer: Any = None
-        known = engine.operations
-        self._codes = bytes([known.index(name) if name in known else _UNLEARNED for name in table])
+        self._codes = _codes(tuple(table), engine.operations)
         engine.reserve(elements.count)
 
     def node(self, element: object) -> int:
@@ -115,8 +115,11 @@ class Core:
             raise
 
     def run_batch(self, operation: Operation, firsts: Indices, seconds: Any) -> NDArray[Any]:
-        with self.guard:
+        self.guard.hold()
+        try:
             return self.operate_batch(operation, firsts, seconds)
+        finally:
+            self.guard.release()
 
     def operate_batch(self, operation: Operation, firsts: Indices, seconds: Any) -> NDArray[Any]:
         """Run an operation on elements given by index. `seconds` is None if it takes one.
@@ -187,12 +190,15 @@ class Core:
     def add_all(self, source: ElementSource) -> Indices | None:
         """Add distinct elements, and return their indices; None if those are 0, 1, 2, ..."""
         new, elements = collect(source), self.elements
-        with self.guard:
+        self.guard.hold()
+        try:
             if not elements.count:
                 self.engine.reserve(new.count)
                 elements.fill_from(new)
                 self.n_sets = new.count
                 return None
+        finally:
+            self.guard.release()
         if new.count > new.dense or new.dense > elements.dense:
             for element in new:
                 ctrl_c.let_in()
@@ -204,16 +210,22 @@ class Core:
         slots = declaration.slots if declaration else ("parent",)
         if slot is not None and slot not in slots:
             raise ValueError(f"there is no slot {slot!r}; choose from {', '.join(slots)}")
-        with self.guard:
+        self.guard.hold()
+        try:
             return self.engine.pointers(self.elements.count, slots.index(slot or slots[0]))
+        finally:
+            self.guard.release()
 
     def copy(self) -> "Core":
         """A core of its own, which holds the very same objects of the user's."""
         actions = self.engine.actions
-        with self.guard:
+        self.guard.hold()
+        try:
             shared = [self.table, *(actions.users_objects() if actions else ())]
             memo = {id(x): x for x in shared} | {id(self.elements): self.elements.copy()}
             return deepcopy(self, memo)
+        finally:
+            self.guard.release()
 
     def __reduce__(self) -> tuple[Any, ...]:
         arguments = self.kind, self.table, self.elements, self.engine, self.about
@@ -221,3 +233,8 @@ class Core:
 
     def __setstate__(self, state: tuple[int, bool]) -> None:
         self.n_sets, self.guard.half_done = state
+
+
+@lru_cache
+def _codes(names: tuple[str, ...], known: tuple[str, ...]) -> bytes:
+    return bytes(known.index(name) if name in known else _UNLEARNED for name in names)

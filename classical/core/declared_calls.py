@@ -50,7 +50,8 @@ class DeclaredCalls(Structure):
             raise TypeError(f"{operation} takes {arity} arguments, not {len(arguments)}")
         first = core.node(arguments[0]) if arity > 0 and arguments[0] is not None else 0
         second = core.node(arguments[1]) if arity > 1 and arguments[1] is not None else 0
-        with core.guard:
+        core.guard.hold()
+        try:
             answer, actions = core.operate(row, first, second), core.engine.actions
             if answer_type == "bool":
                 return answer != 0
@@ -58,6 +59,8 @@ class DeclaredCalls(Structure):
                 result = core.engine.keys.get(answer) if actions is None else actions.result(answer)
                 if answer_type == "number":
                     return result
+        finally:
+            core.guard.release()
         return core.elements.element(answer)
 
     def set_key(self, x: Hashable, key: Number) -> None:
@@ -66,17 +69,23 @@ class DeclaredCalls(Structure):
         node, key = _keyed_node(core, x), as_number(key, "the key of", x)
         if core.engine.values is None:
             raise ValueError(f"{core.about.description} ranks elements by insertion alone")
-        with core.guard:
+        core.guard.hold()
+        try:
             core.engine.values.set(node, key)
             if core.tracer is not None:
                 core.tracer.note_key(node, key)
+        finally:
+            core.guard.release()
 
     def key(self, x: Hashable) -> Number:
         core = self._core
         node = _keyed_node(core, x)
-        with core.guard:
+        core.guard.hold()
+        try:
             key: Number = core.engine.keys.get(node)
             return key
+        finally:
+            core.guard.release()
 
 
 def _keyed_node(core: Core, x: Hashable) -> int:

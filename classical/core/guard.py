@@ -85,6 +85,7 @@ class Guard:
             self._waiting -= 1
 
     def __enter__(self) -> None:
+        """For plain Python only. Cython's `with` can crash when memory runs out."""
         self.hold()
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:

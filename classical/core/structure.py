@@ -150,8 +150,11 @@ class SetCalls(Structure):
 
 
 def all_roots(core: Core) -> Indices:
-    with core.guard:
+    core.guard.hold()
+    try:
         return core.operate_batch(FIND, np.arange(core.elements.count), None)
+    finally:
+        core.guard.release()
 
 
 def core_of(structure: Structure) -> Core:

@@ -135,8 +135,11 @@ class UnionFindCalls(SetCalls):
         """The elements of u's set. O(their number), after n `find`s on first use."""
         core = _core_of(self)
         node = core.node(u)
-        with core.guard:
+        core.guard.hold()
+        try:
             members = core.rings().members(node, core.elements)
+        finally:
+            core.guard.release()
         return set(members)
 
 

@@ -89,15 +89,19 @@ class RollbackCalls(UnionFindCalls):
         """A token for the present sets. O(1)."""
         core = self._core
         kernel = _kernel_of(core)
-        with core.guard:
+        core.guard.hold()
+        try:
             return kernel.identity, kernel.depth, kernel.serial(kernel.depth)
+        finally:
+            core.guard.release()
 
     def rollback(self, snapshot: Hashable) -> None:
         """Undo the unions made since `snapshot`, in O(1) each. Later snapshots become void."""
         core = self._core
         kernel = _kernel_of(core)
         depth = snapshot[1] if type(snapshot) is tuple and len(snapshot) == 3 else None
-        with core.guard:
+        core.guard.hold()
+        try:
             if not (
                 type(depth) is int
                 and 0 <= depth <= kernel.depth
@@ -108,6 +112,8 @@ class RollbackCalls(UnionFindCalls):
                 )
             for _ in range(depth, kernel.depth):
                 core.operate(_UNDO, 0, 0)
+        finally:
+            core.guard.release()
 
 
 class RollbackDSU(RollbackCalls):

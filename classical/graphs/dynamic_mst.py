@@ -11,7 +11,7 @@ from classical.graphs.edge_list import EdgeList
 from classical.graphs.edge_rows import as_edge_list
 from classical.graphs.minimum_forest import stable_order
 from classical.graphs.spanning import SpanningCalls, SpanningState
-from classical.link_cut.edge_elements import Link, Pool
+from classical.link_cut.edge_elements import Link, Pool, edges_of
 from classical.memory.column import Values
 from classical.memory.numbers import Number
 
@@ -51,6 +51,7 @@ class _State(SpanningState):
             if not self.elements.connected(link.a, link.b):
                 self.exchange(None, link)
             self.enter(link)
+        self.keep_nodes()
         self.next_id = len(graph)
 
     def link(self, id: int) -> _Link:
@@ -96,7 +97,7 @@ class _State(SpanningState):
             self._adjacency.add(link.slot, link.a, link.b, link.element != 0)
 
     def users_objects(self) -> list[Any]:
-        return [link.edge for link in self._by_slot if link is not None]
+        return edges_of(self._by_slot)
 
 
 class DynamicMST(SpanningCalls):
@@ -128,32 +129,43 @@ class DynamicMST(SpanningCalls):
     def connected(self, u: Hashable, v: Hashable) -> bool:
         """Whether some path joins u and v. Amortised O(log n)."""
         state = _state_of(self)
-        with state:
+        state.hold()
+        try:
             return state.elements.connected(state.nodes.node(u), state.nodes.node(v))
+        finally:
+            state.release()
 
     def in_forest(self, id: int) -> bool:
         """Whether the edge is in the spanning forest. O(1)."""
         state = _state_of(self)
-        with state:
+        state.hold()
+        try:
             return bool(state.link(id).element)
+        finally:
+            state.release()
 
     def add_edge(self, u: Hashable, v: Hashable, w: Number = 1) -> int:
         """Add an edge, and any unknown node, and return the edge's id. Amortised O(log n)."""
         state, edge = _state_of(self), checked_edge(u, v, w)
-        with state:
+        state.hold()
+        try:
             id: int = state.next_id
             link = state.prepared(edge, state.nodes.add(u), state.nodes.add(v), id)
             following = id + 1  # now, since even this takes memory
             left_out = state.offer(link)
             state.enter(link)
             state.refile(left_out)
+            state.keep_nodes()
             state.next_id = following
             return id
+        finally:
+            state.release()
 
     def remove_edge(self, id: int) -> None:
         """Remove an edge. For one of the forest, this searches the smaller side that it leaves."""
         state = _state_of(self)
-        with state:
+        state.hold()
+        try:
             link = state.link(id)
             if link.element:
                 heir = state.heir(link, None)
@@ -161,11 +173,14 @@ class DynamicMST(SpanningCalls):
                 state.refile(heir)
             state.leave(link)
             del state.by_id[link.id]
+        finally:
+            state.release()
 
     def set_weight(self, id: int, w: Number) -> None:
         """Change an edge's weight. Raising that of a forest's edge searches as a removal does."""
         state, w = _state_of(self), as_number(w, "the weight of edge", id)
-        with state:
+        state.hold()
+        try:
             old, moved = state.link(id), None
             link = state.prepared((old.edge[0], old.edge[1], w), old.a, old.b, old.id)
             if old.element:
@@ -176,6 +191,8 @@ class DynamicMST(SpanningCalls):
             state.enter(link)
             state.leave(old)
             state.refile(moved)
+        finally:
+            state.release()
 
 
 def _state_of(mst: DynamicMST) -> _State:

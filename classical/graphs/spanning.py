@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import Any
 
 from classical.core.protocols import Edge, ValuedForest
-from classical.link_cut.edge_elements import EdgeElements, Graph, GraphState, Link
+from classical.link_cut.edge_elements import EdgeElements, Graph, GraphState, Link, edges_of
 from classical.memory.exact import ExactSum
 from classical.memory.numbers import Number
 
@@ -47,24 +47,32 @@ class SpanningCalls(Graph):
     def edges(self) -> list[Edge]:
         """The forest's edges, as `(u, v, w)`, in the order they went in."""
         state = spanning_state(self)
-        with state:
-            links = sorted(filter(None, state.links), key=attrgetter("arrival"))
-            return [link.edge for link in links]
+        state.hold()
+        try:
+            return edges_of(sorted(filter(None, state.links), key=attrgetter("arrival")))
+        finally:
+            state.release()
 
     @property
     def weight(self) -> Number:
         """The forest's total weight: exact for integers, correctly rounded for floats. O(1)."""
         state = spanning_state(self)
-        with state:
+        state.hold()
+        try:
             weight: Number = state.total.value
             return weight
+        finally:
+            state.release()
 
     @property
     def n_components(self) -> int:
         """The number of components. A node without edges counts as one."""
         state = spanning_state(self)
-        with state:
+        state.hold()
+        try:
             return state.nodes.count - state.n_edges
+        finally:
+            state.release()
 
 
 def spanning_state(graph: Graph) -> SpanningState:

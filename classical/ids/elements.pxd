@@ -33,6 +33,7 @@ cdef class Elements:
     cdef Py_ssize_t find(self, element, Py_ssize_t code) except -1
     cdef Py_ssize_t node(self, element) except -1
     cpdef element(self, Py_ssize_t node)
+    cdef list listed(self, list nodes)
     cdef Py_ssize_t add(self, element) except -1
     cdef Py_ssize_t append(self, element, Py_ssize_t code) except -1
     cdef int truncate(self, Py_ssize_t count) except -1

@@ -176,6 +176,12 @@ class Elements:
             return self._others.items[node - self.dense - 1]
         return node - 1 if node else None
 
+    def listed(self, nodes: list[Any]) -> list[Any]:
+        """Put each node's element in its place."""
+        for i in range(len(nodes)):
+            nodes[i] = self.element(nodes[i])
+        return nodes
+
     def elements(self, indices: Indices) -> NDArray[Any]:
         if self.dense == self.count:
             return indices

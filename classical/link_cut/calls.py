@@ -30,7 +30,8 @@ class ForestCalls(ValueCalls):
         core.code(LINK)
         firsts, seconds = core.pairs(us, vs)
         children, parents = (firsts + 1).tolist(), (seconds + 1).tolist()
-        with core.guard:
+        core.guard.hold()
+        try:
             for i in range(len(children)):
                 core.guard.between_operations(i)
                 if culprit := core.operate(LINK, children[i], parents[i]):
@@ -38,6 +39,8 @@ class ForestCalls(ValueCalls):
                         core.operate(CUT, children[earlier], 0)
                     u, v = core.elements.element(children[i]), core.elements.element(parents[i])
                     raise ValueError(f"pair {i}: {_refusal(u, v, culprit == parents[i])}")
+        finally:
+            core.guard.release()
 
     def cut(self, u: Hashable, v: Hashable = None) -> None:
         """Remove the edge from u to its parent, or with v, the edge between u and v."""

@@ -30,6 +30,8 @@ cdef class GraphState:
     cdef Py_ssize_t _kept_nodes
     cdef readonly list links
 
+    cdef int hold(self) except -1
+    cdef int release(self) except -1
     cdef int keep_nodes(self) except -1
     cdef Link new_link(self, tuple edge)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sized
 from copy import deepcopy
+from operator import attrgetter
 from typing import Any
 
 import cython
@@ -30,6 +31,10 @@ class Link:
         self.arrival = 0
 
 
+def edges_of(links: list[Any]) -> list[Edge]:
+    return list(map(attrgetter("edge"), filter(None, links)))
+
+
 class Pool:
     """Numbers to lend. Only `add` needs memory, so the other calls cannot fail."""
 
@@ -53,9 +58,9 @@ class Pool:
 
 
 class GraphState:
-    """The inside of a graph. `with state:` holds its guard for one call.
+    """The inside of a graph. Each call runs between `hold` and `release`.
 
-    If the call fails, the nodes that it has added since `keep_nodes` are taken out again.
+    The nodes that it adds are taken out again, unless it gets as far as `keep_nodes`.
     """
 
     def __init__(self, forest: ValuedForest | None) -> None:
@@ -74,18 +79,16 @@ class GraphState:
         self.forest.set_value(0, 0)
         self.forest.path_max(0, 0)
 
-    def __enter__(self) -> None:
+    def hold(self) -> None:
         forest = self._compiled_forest
         self.guard.in_python = forest is None or forest._core.guard.in_python
         self.guard.hold()
-        self.keep_nodes()
         if self.guard.half_done:
             self.guard.release()
             self.guard.require_whole()
 
-    def __exit__(self, kind: object, error: object, traceback: object) -> None:
-        if kind is not None:
-            self.nodes.truncate(self._kept_nodes)
+    def release(self) -> None:
+        self.nodes.truncate(self._kept_nodes)
         self.guard.release()
 
     def keep_nodes(self) -> None:
@@ -95,13 +98,16 @@ class GraphState:
         return Link(edge, self.nodes.add(edge[0]), self.nodes.add(edge[1]))
 
     def users_objects(self) -> list[Any]:
-        return [link.edge for link in self.links if link is not None]
+        return edges_of(self.links)
 
     def copy(self) -> Any:
         """A state of its own, which holds the very same objects of the user's."""
-        with self:
+        self.hold()
+        try:
             memo = {id(x): x for x in self.users_objects()}
             return deepcopy(self, memo | {id(self.nodes): self.nodes.copy()})
+        finally:
+            self.release()
 
 
 class Graph:

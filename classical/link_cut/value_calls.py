@@ -141,7 +141,7 @@ class ValueCalls(SetCalls):
     def path(self, u: Hashable, v: Hashable) -> list[Any]:
         """The elements from u to v, ends included. O(their number) beside one `lca`."""
         core = self._core
-        return [core.elements.element(node) for node in _of_path(core, PATH, u, v)]
+        return core.elements.listed(_of_path(core, PATH, u, v))
 
     def path_fold(self, u: Hashable, v: Hashable) -> Any:
         """`combine` of the values from u to v, ends included; None if none of them has one."""
@@ -171,12 +171,15 @@ class ValueCalls(SetCalls):
             raise ValueError(f"us has {len(nodes)} elements, but values has {len(listed)}")
         for i in range(len(nodes)):
             listed[i] = _checked(core, listed[i], core.elements.element(nodes[i]))
-        with core.guard:
+        core.guard.hold()
+        try:
             if summaries is not None and summaries.folds is None:
                 summaries.values.check_all(listed)
             for i in range(len(nodes)):
                 core.guard.between_operations(i)
                 _set_value(core, nodes[i], listed[i])
+        finally:
+            core.guard.release()
 
     def lca_many(self, us: Iterable[Any], vs: Iterable[Any]) -> NDArray[Any]:
         """`lca` of each pair, in order."""
@@ -272,7 +275,8 @@ def _of_paths(core: Core, operation: Operation, us: Any, vs: Any) -> list[Any]:
     _check(core, operation)
     firsts, seconds = core.pairs(us, vs)
     starts, ends, results = (firsts + 1).tolist(), (seconds + 1).tolist(), []
-    with core.guard:
+    core.guard.hold()
+    try:
         for i in range(len(starts)):
             core.guard.between_operations(i)
             result = _result(core, operation, starts[i], ends[i])
@@ -280,6 +284,8 @@ def _of_paths(core: Core, operation: Operation, us: Any, vs: Any) -> list[Any]:
                 u, v = core.elements.element(starts[i]), core.elements.element(ends[i])
                 raise ValueError(f"pair {i}: {no_path(u, v)}")
             results.append(result)
+    finally:
+        core.guard.release()
     return results
 
 

@@ -120,37 +120,50 @@ class WeightedForest(Graph):
     def add_edge(self, u: Hashable, v: Hashable, w: Number) -> None:
         """Join two nodes of different trees. Unknown nodes are added."""
         state, edge = _state_of(self), checked_edge(u, v, w)
-        with state:
+        state.hold()
+        try:
             known = state.nodes.count
             a, b = state.nodes.add(u), state.nodes.add(v)
             if a == b or (max(a, b) <= known and state.distances.elements.connected(a, b)):
                 raise ValueError(f"an edge between {u!r} and {v!r} would close a cycle")
             state.change(a, b, None, edge)
+        finally:
+            state.release()
 
     def remove_edge(self, u: Hashable, v: Hashable) -> None:
         """Take out the edge between u and v. Both stay as nodes."""
         state = _state_of(self)
-        with state:
+        state.hold()
+        try:
             link = state.link_between(u, v)
             state.change(link.a, link.b, link.edge, None)
+        finally:
+            state.release()
 
     def set_weight(self, u: Hashable, v: Hashable, w: Number) -> None:
         """Change the weight of the edge between u and v."""
         state, w = _state_of(self), as_number(w, "the weight of edge", (u, v))
-        with state:
+        state.hold()
+        try:
             link = state.link_between(u, v)
             state.change(link.a, link.b, link.edge, (link.edge[0], link.edge[1], w))
+        finally:
+            state.release()
 
     def connected(self, u: Hashable, v: Hashable) -> bool:
         """Whether u and v are in one tree."""
         state = _state_of(self)
-        with state:
+        state.hold()
+        try:
             return state.distances.elements.connected(state.nodes.node(u), state.nodes.node(v))
+        finally:
+            state.release()
 
     def distance(self, u: Hashable, v: Hashable) -> Number:
         """The sum of the weights between u and v, which must be in one tree."""
         state = _state_of(self)
-        with state:
+        state.hold()
+        try:
             a, b, elements = state.nodes.node(u), state.nodes.node(v), state.distances.elements
             try:
                 total: Number = state.forest.path_sum(elements.of_node[a], elements.of_node[b])
@@ -161,18 +174,26 @@ class WeightedForest(Graph):
             # Beside the infinities of the other copies, a forest may give an integer as a float.
             is_integer = isinstance(total, float) and not state.floats and isfinite(total)
             return int(total) if is_integer else total
+        finally:
+            state.release()
 
     def heaviest_edge(self, u: Hashable, v: Hashable) -> Edge:
         """The heaviest edge between two different nodes of one tree, as it was added."""
         state = _state_of(self)
-        with state:
+        state.hold()
+        try:
             return state.extreme("heaviest", u, v)
+        finally:
+            state.release()
 
     def lightest_edge(self, u: Hashable, v: Hashable) -> Edge:
         """The lightest edge between two different nodes of one tree, as it was added."""
         state = _state_of(self)
-        with state:
+        state.hold()
+        try:
             return state.extreme("lightest", u, v)
+        finally:
+            state.release()
 
 
 def _state_of(forest: WeightedForest) -> _State:

@@ -15,6 +15,8 @@ INTEGER_LIMIT = (1 << 63) - 2  # a column of integers spends its two extremes on
 EXACT_FLOAT_LIMIT = 1 << 53
 ADDS_TO_FLOATS = 1 << 990
 
+_WHOLE = Integral, np.bool_
+
 
 def as_number(value: Any, what: str, owner: object) -> Number:
     """`value` as a Python int or float; if it is neither, the message says what and whose."""
@@ -24,7 +26,7 @@ def as_number(value: Any, what: str, owner: object) -> Number:
         if value != value:
             raise ValueError(f"{what} {owner!r} is NaN")
         return float(value)
-    if isinstance(value, (Integral, np.bool_)):
+    if isinstance(value, _WHOLE):
         return int(value)
     raise ValueError(f"{what} {owner!r} must be an integer or a float, not {value!r}")
 

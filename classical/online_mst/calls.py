@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterable
+from operator import itemgetter
 from typing import Any
 
 import cython
@@ -14,6 +15,7 @@ from classical.graphs.minimum_forest import stable_order
 from classical.graphs.spanning import SpanningCalls, SpanningState
 from classical.ids.arrays import items_of, unwrapped
 from classical.ids.numbering import number_pairs
+from classical.link_cut.edge_elements import edges_of
 from classical.memory.numbers import Number
 
 if not cython.compiled:
@@ -67,21 +69,28 @@ class OnlineMST(SpanningCalls):
             raise ValueError(f"us and ws differ in length: {len(firsts)} and {len(weights)}")
         graph = EdgeList(firsts, seconds, weights, nodes=items_of(nodes))
         state = spanning_state(self)
-        with state:
+        state.hold()
+        try:
             _offer_all(state, graph)
+        finally:
+            state.release()
 
 
 def _offer(state: SpanningState, edge: Edge) -> Edge | None:
-    with state:
+    state.hold()
+    try:
         left_out = state.offer(state.new_link(edge))
+        state.keep_nodes()
         return None if left_out is None else left_out.edge
+    finally:
+        state.release()
 
 
 def _offer_all(state: SpanningState, graph: EdgeList) -> None:
     order, elements = stable_order(graph.w), _added_elements(state, graph)
     heaviest = math.inf
     if len(order) > max(_LEAST_SHARE, state.n_edges // 16):  # else looking would cost the most
-        heaviest = max([link.edge[2] for link in filter(None, state.links)], default=-math.inf)
+        heaviest = max(map(itemgetter(2), edges_of(state.links)), default=-math.inf)
     done, size = 0, _LEAST_SHARE
     while done < len(order):
         share = order[done : done + size]

@@ -136,6 +136,11 @@ def arguments(structure):
         yield shared | numbers | {"u": u, "v": v, "x": x, "id": id, "us": us, "vs": vs}
 
 
+def traced(structure, given):
+    with structure.trace():
+        pass
+
+
 SPECIAL = {
     "copy": lambda structure, given: copy.copy(structure),
     "repr": lambda structure, given: repr(structure),
@@ -153,6 +158,8 @@ def names_of_calls(structure):
 
 def prepared(structure, name, given):
     """The call, as a function that does nothing else."""
+    if name == "trace":
+        return partial(traced, structure, given)
     if name in SPECIAL:
         return partial(SPECIAL[name], structure, given)
     if not callable(getattr(type(structure), name)):

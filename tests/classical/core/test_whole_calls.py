@@ -4,7 +4,7 @@ import copy
 import signal
 import sys
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from threading import Thread
 
 import pytest
@@ -142,21 +142,21 @@ def test_another_thread(subject):
             assert state_of(structure) in allowed, (step, moment)
 
 
+def reenter(structure, errors):
+    try:
+        quietly_intrude(structure)
+    except RuntimeError as error:
+        errors.append(error)
+
+
 @pytest.mark.parametrize("subject", TRIED)
 def test_a_call_from_inside_is_served_or_refused(subject):
     for step in cases(subject):
         served, refused = in_either_order(subject, step), [state_after(subject, step)]
         for moment in moments(subject, *step):
             structure, errors = fresh(subject), []
-
-            def reenter(structure=structure, errors=errors):
-                try:
-                    quietly_intrude(structure)
-                except RuntimeError as error:
-                    errors.append(str(error))
-
-            run_with(prepared(structure, *step), moment, reenter)
-            assert all("from inside" in error for error in errors)
+            run_with(prepared(structure, *step), moment, partial(reenter, structure, errors))
+            assert all("from inside" in str(error) for error in errors)
             assert state_of(structure) in (refused if errors else served), (step, moment)
 
 
