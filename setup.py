@@ -23,13 +23,13 @@ DIRECTIVES = {
 }
 
 # The inner loops. Inlining as much in the other modules would only double the time to build them.
-HOT = ("kernel.py", "textbook.py", "rows.py", "summaries.py", "interpreter.py", "table_engine.py")
+HOT = "core structure engine keys kernel textbook rows summaries interpreter"
 
 
 def flags(path: Path) -> list[str]:
     if sys.platform == "win32":
         return []
-    is_hot = path.name in HOT or path.parent.name == "printed"
+    is_hot = path.stem in HOT.split() or path.parent.name in ("printed", "discovery")
     return ["-g0", "-w", *(["-O3", "-finline-limit=2000"] if is_hot else ["-O2"])]
 
 

@@ -132,7 +132,7 @@ def whole_script() -> Iterator[Row]:
 
 def run() -> list[Row]:
     return [
-        *integers(10**5, 114, 1.5),
+        *integers(10**5, 114, 1.25),
         *integers(10**6, 99, 2),
         *strings(10**5),
         with_sizes(10**5),

@@ -59,7 +59,11 @@ def test_an_install_runs_outside_the_checkout(tmp_path, compiler):
     if not compiler:
         assert "Whole operations" in there(command, "verify", "dsu").stdout
         shutil.copytree(ROOT / "tests", tmp_path / "tests")
-        suites = ["dsu", "link_cut", "core/test_interrupts.py", "core/test_threads.py"]
+        suites = [
+            "dsu",
+            "link_cut",
+            *(f"core/test_{x}.py" for x in ("interrupts", "threads", "whole_calls")),
+        ]
         there(
             *(sys.executable, "-m", "pytest", "-q", "--import-mode=importlib", "-k", "not network"),
             *(f"tests/classical/{suite}" for suite in suites),

@@ -21,19 +21,26 @@ cdef class Core:
     cdef readonly object about
     cdef readonly number n_sets
     cdef public object tracer
-    cdef bytes _codes
+    cdef bint follows_joins
+    cdef Block _codes
 
     @cython.final
-    cdef number node(self, element) except -1
+    cdef inline number node(self, element) except -1
     @cython.final
-    cdef bint knows(self, Operation operation) except -1
+    cdef inline bint knows(self, Operation operation) except -1
     @cython.final
-    cdef number code(self, Operation operation) except -1
+    cdef inline number code(self, Operation operation) except -1
     @cython.final
     cdef number ask(self, Operation operation, u, v) except -1
     @cython.final
-    cdef number run(self, Operation operation, number first, number second) except -1
-    cdef number operate(self, Operation operation, number first, number second) except -1
+    cdef inline number run(self, Operation operation, number first, number second) except -1
+    @cython.final
+    cdef inline number operate(self, Operation operation, number first, number second) except -1
+    cdef number follow_join(self, Operation operation, number first, number second) except -1
+    @cython.final
+    cdef inline number operate_plainly(self, Operation operation, number first, number second) except -1
+    @cython.final
+    cdef inline int _begin(self) except -1
     cdef number _operate_in_python(self, Operation operation, number code, number first, number second) except -1
     @cython.locals(done=number, size=number, binary=bint, boolean=bint)
     cdef operate_batch(self, Operation operation, firsts, seconds)

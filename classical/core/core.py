@@ -1,3 +1,4 @@
+# cython: nonecheck=False
 """The inside of a structure: it maps elements to nodes, and runs operations on the engine.
 
 A structure's public calls check their arguments and come here. The algorithms and the pictures get
@@ -48,6 +49,7 @@ class Core:
         self.elements, self.engine, self.n_sets = elements, engine, elements.count
         self.guard = Guard(engine.in_python, about.model_error or RuntimeError)
         self.tracer: Any = None
+        self.follows_joins = False
         self._codes = _codes(tuple(table), engine.operations)
         engine.reserve(elements.count)
 
@@ -66,13 +68,13 @@ class Core:
 
     def knows(self, operation: Operation) -> bool:
         number = operation.number
-        return number < len(self._codes) and self._codes[number] != _UNLEARNED
+        return number < self._codes.rows and self._codes.words[number] != _UNLEARNED
 
     def code(self, operation: Operation) -> int:
         """The engine's number for an operation, or `NotImplementedError`."""
         if not self.knows(operation):
             raise self.about.unlearned(operation.name)
-        return self._codes[operation.number]
+        return self._codes.words[operation.number]
 
     def ask(self, operation: Operation, u: Hashable, v: Hashable) -> int:
         """A whole call that is one operation on two elements."""
@@ -87,18 +89,32 @@ class Core:
             self.guard.release()
 
     def operate(self, operation: Operation, first: int, second: int) -> int:
+        if self.follows_joins and operation.joins_if_true:
+            return self.follow_join(operation, first, second)
+        return self.operate_plainly(operation, first, second)
+
+    def follow_join(self, operation: Operation, first: int, second: int) -> int:
+        """For a subclass that keeps something about the sets, while it `follows_joins`."""
+        raise NotImplementedError
+
+    def operate_plainly(self, operation: Operation, first: int, second: int) -> int:
         code = self.code(operation)
         if not (0 <= first <= self.elements.count and 0 <= second <= self.elements.count):
             raise IndexError(f"nodes {first} and {second} are not both in the structure")
-        self.guard.begin_change()
+        self._begin()
         if self.guard.in_python:
             answer = self._operate_in_python(operation, code, first, second)
         else:
             fetch(self.engine.heap.words, self.engine.heap.width * second)
             answer = self.engine.run(code, first, second)
         self.n_sets -= operation.joins_if_true if answer else operation.joins_if_false
-        self.guard.end_change()
+        self.guard.half_done = False
         return answer
+
+    def _begin(self) -> None:
+        if self.guard.half_done:
+            self.guard.require_whole()
+        self.guard.half_done = True
 
     def _operate_in_python(self, operation: Operation, code: int, first: int, second: int) -> int:
         tracer, self.engine.undone = self.tracer, False
@@ -160,17 +176,17 @@ class Core:
 
     def operate_piece(self, operation: Operation, pairs: Integers, size: int) -> None:
         """Put each answer in the place of its pair's first node."""
-        if self.guard.in_python:
+        if self.guard.in_python or (self.follows_joins and operation.joins_if_true):
             for i in range(size):
                 pairs[2 * i] = self.operate(operation, pairs[2 * i], pairs[2 * i + 1])
             return
-        self.guard.begin_change()
+        self._begin()
         self.engine.run_many(self.code(operation), pairs, size)
         true = 0
         for i in range(size):
             true += pairs[2 * i] != 0
         self.n_sets -= true * operation.joins_if_true + (size - true) * operation.joins_if_false
-        self.guard.end_change()
+        self.guard.half_done = False
 
     def add(self, element: Hashable) -> None:
         elements, code = self.elements, checked_hash(element)
@@ -236,5 +252,8 @@ class Core:
 
 
 @lru_cache
-def _codes(names: tuple[str, ...], known: tuple[str, ...]) -> bytes:
-    return bytes(known.index(name) if name in known else _UNLEARNED for name in names)
+def _codes(names: tuple[str, ...], known: tuple[str, ...]) -> Block:
+    codes = Block(4, len(names))
+    for number, name in enumerate(names):
+        codes.words[number] = known.index(name) if name in known else _UNLEARNED
+    return codes

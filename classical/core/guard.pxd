@@ -14,8 +14,6 @@ cdef class Guard:
 
     cdef int hold(self) except -1
     cdef int release(self) except -1
-    cdef int begin_change(self) except -1
-    cdef void end_change(self) noexcept
     cdef int require_whole(self) except -1
     cdef int between_operations(self, Py_ssize_t done) except -1
     cdef int _hold_with_lock(self) except -1

@@ -1,7 +1,8 @@
+# cython: nonecheck=False
 """What makes a call whole. Each structure has one guard, and each call holds it.
 
 A call first does all that may fail, which includes the user's own Python and any growing. Then it
-makes its change, between `begin_change` and `end_change`.
+makes its change, with `half_done` set.
 """
 
 from threading import RLock
@@ -45,13 +46,6 @@ class Guard:
             self._locked = False
             self._lock.release()
             ctrl_c.resume()
-
-    def begin_change(self) -> None:
-        self.require_whole()
-        self.half_done = True
-
-    def end_change(self) -> None:
-        self.half_done = False
 
     def require_whole(self) -> None:
         if self.half_done:

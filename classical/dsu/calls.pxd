@@ -10,7 +10,7 @@ from classical.memory.native cimport integers_in
 
 ctypedef Py_ssize_t number
 
-cdef Operation _FIND, _UNION
+cdef Operation _FIND
 cdef const number _NEXT, _SIZE
 
 @cython.final
@@ -27,7 +27,7 @@ cdef class UnionFindCore(Core):
     cdef Rings _rings
     cdef number _unasked
 
-    cdef number operate(self, Operation operation, number first, number second) except -1
+    cdef number follow_join(self, Operation operation, number first, number second) except -1
     cdef operate_piece(self, Operation operation, uint32_t* pairs, number size)
     @cython.locals(rings=Rings)
     cdef Rings rings(self)

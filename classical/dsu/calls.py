@@ -18,7 +18,7 @@ from classical.memory.native import Integers
 if not cython.compiled:
     from classical.memory.native import integers_in
 
-_FIND, _UNION = SET_OPERATIONS["find"], SET_OPERATIONS["union"]
+_FIND = SET_OPERATIONS["find"]
 
 # A node's two words in the rings
 _NEXT = 0
@@ -67,13 +67,11 @@ class UnionFindCore(Core):
         self._rings: Any = None
         self._unasked = 0  # unions in batches since the rings were last asked for
 
-    def operate(self, operation: Operation, first: int, second: int) -> int:
-        if self._rings is None or operation.number != _UNION.number:
-            return Core.operate(self, operation, first, second)
+    def follow_join(self, operation: Operation, first: int, second: int) -> int:
         rings = self._rings
         rings.reserve(self.elements.count)
-        root, other = Core.operate(self, _FIND, first, 0), Core.operate(self, _FIND, second, 0)
-        if not Core.operate(self, operation, first, second):
+        root, other = self.operate_plainly(_FIND, first, 0), self.operate_plainly(_FIND, second, 0)
+        if not self.operate_plainly(operation, first, second):
             return 0
         size = rings.size(root) + rings.size(other)
         # Store the size at both old roots, which saves asking which one is still a root.
@@ -83,13 +81,9 @@ class UnionFindCore(Core):
         return 1
 
     def operate_piece(self, operation: Operation, pairs: Integers, size: int) -> None:
-        if self._rings is not None and operation.number == _UNION.number:
-            self._unasked += size
-            if 16 * self._unasked < self.elements.count:
-                for i in range(size):
-                    pairs[2 * i] = self.operate(operation, pairs[2 * i], pairs[2 * i + 1])
-                return
-            self._rings = None  # building them again costs less than keeping them up
+        self._unasked += size * operation.joins_if_true
+        if 16 * self._unasked >= self.elements.count:  # building them again costs less
+            self._rings, self.follows_joins = None, False
         Core.operate_piece(self, operation, pairs, size)
 
     def rings(self) -> Rings:
@@ -98,7 +92,7 @@ class UnionFindCore(Core):
         rings.reserve(self.elements.count)
         self._unasked = 0
         if self._rings is None and self.about.exact:  # a wrong model's sets change with any call
-            self._rings = rings
+            self._rings, self.follows_joins = rings, True
         return rings
 
     def _built_rings(self) -> Rings:

@@ -165,7 +165,7 @@ class EdgeElements:
         element = self._spare.next() if leaving is None else leaving.element
         forest.set_value(element, 0 if coming is None else coming.w)
         # From here on, only a forest of the user's own can fail.
-        self._guard.begin_change()
+        self._guard.half_done = True
         if leaving is None or coming is None or leaving.a != coming.a or leaving.b != coming.b:
             if leaving is not None:
                 forest.cut(element, ends[leaving.a])
@@ -182,7 +182,7 @@ class EdgeElements:
         else:
             coming.element = element
         self._links[element] = coming
-        self._guard.end_change()
+        self._guard.half_done = False
 
 
 def checked_edge(u: Hashable, v: Hashable, w: Any) -> Edge:

@@ -8,7 +8,8 @@ ctypedef Py_ssize_t node
 
 cdef Py_ssize_t FIND, EVERT, PARENT_OF, CUT, CUT_EDGE, LINK, UNION, TOGGLE, CONNECTED
 cdef Py_ssize_t SET_VALUE, VALUE, DEPTH, PATH
-cdef Py_ssize_t HAND_DOWN, HANG, UNHANG, REFRESH, VISIT
+cdef Py_ssize_t HANG, UNHANG, VISIT
+cdef const Py_ssize_t HAND_DOWN, REFRESH
 cdef bytes FINAL_ACTION
 cdef const Py_ssize_t PARENT, LEFT, RIGHT, FLIP, W
 

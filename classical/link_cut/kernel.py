@@ -24,7 +24,11 @@ def _numbers(names: str) -> list[int]:
 FIND, EVERT, PARENT_OF, CUT, CUT_EDGE = _numbers("find evert parent cut cut_edge")
 LINK, UNION, TOGGLE, CONNECTED = _numbers("link union toggle connected")
 SET_VALUE, VALUE, DEPTH, PATH = _numbers("set_value value depth path")
-HAND_DOWN, HANG, UNHANG, REFRESH, VISIT = action_numbers("hand_down hang unhang refresh visit")
+HANG, UNHANG, VISIT = action_numbers("hang unhang visit")
+# Every rotation asks for these two, so they are constants in C.
+HAND_DOWN = 1
+REFRESH = 4
+assert action_numbers("hand_down refresh") == [HAND_DOWN, REFRESH]
 # By operation, the action that makes its result, or 0
 FINAL_ACTION = bytes([sum(action_numbers(x.action)) for x in OPERATIONS.values()])
 

@@ -18,14 +18,13 @@ cdef int _SUMMED, _TOTAL
 
 cdef class ForestValues(Values):
     cdef Heap _heap
-    cdef int parts
+    cdef Rows kept
 
     cdef int keep(self, int parts) except -1
     cdef int make_room_to_add(self, number) except -1
     cdef int lay_out(self, Bounds bounds, whole node, value) except -1
     @cython.locals(rows=Rows)
     cdef int _lay_out_with(self, int parts, Bounds bounds, whole node, value) except -1
-    @cython.locals(rows=Rows)
     cdef Column settled(self)
 
 cdef Bounds _including(Bounds bounds, list numbers)
@@ -46,7 +45,5 @@ cdef class Summaries(Actions):
     cdef bint keeps_totals(self) except -1
     @cython.locals(wanted=uint64_t)
     cdef _keep(self, int parts)
-    @cython.final
-    cdef inline Rows _rows(self)
     cdef int _visit(self, whole node) except -1
     cdef _take_visited(self)

@@ -1,3 +1,4 @@
+# cython: nonecheck=False
 """A forest's values and the actions on them, for the hand-written forest and the learned one.
 
 A query's action only notes its nodes. The result is made once the operation has ended, where a
@@ -61,24 +62,25 @@ class ForestValues(Values):
 
     def __init__(self, heap: Heap) -> None:
         Values.__init__(self)
-        self._heap, self.parts = heap, 0
+        self._heap = heap
+        self.kept = Rows(Bounds(), 0)  # the column again, under its own type
 
     def keep(self, parts: int) -> None:
         """Keep these parts too from now on."""
         bounds = self.bounds().with_sums() if parts & _SUMMED else self.bounds()
         if parts & _TOTAL or bounds.overflows():
             bounds = self.recounted(bounds.scaled or parts & _TOTAL != 0).with_sums()
-        self._lay_out_with(self.parts | parts, bounds, 0, 0)
+        self._lay_out_with(self.kept.parts | parts, bounds, 0, 0)
 
     def make_room_to_add(self, number: Number) -> None:
         """Widen the rows, so that the number may be added to any of the values."""
         bounds = self.bounds().including(number, self.rows)
         if bounds.overflows():
             self.lay_out(self.recounted(bounds.scaled).including(number, self.rows), 0, 0)
-        elif not bounds.stored_like(self.column.bounds):
+        elif not bounds.stored_like(self.kept.bounds):
             self.lay_out(bounds, 0, 0)
         else:
-            self.column.bounds = bounds
+            self.kept.bounds = bounds
 
     def check_all(self, numbers: list[Number]) -> None:
         """Refuse a batch if its values cannot be summed with each other and the present ones."""
@@ -86,18 +88,17 @@ class ForestValues(Values):
             refuse_overflow(_including(self.recounted(self.bounds().scaled), numbers))
 
     def lay_out(self, bounds: Bounds, node: int, value: Number) -> None:
-        self._lay_out_with(self.parts, bounds, node, value)
+        self._lay_out_with(self.kept.parts, bounds, node, value)
 
     def _lay_out_with(self, parts: int, bounds: Bounds, node: int, value: Number) -> None:
         rows = Rows(bounds, parts)
         self.fill(rows, node, value)
         if parts:
             rows.summarise(self._heap)
-        self.column, self.parts = rows, parts
+        self.column = self.kept = rows
 
     def settled(self) -> Column:
-        rows: Rows = self.column
-        return rows.all_handed_down(self._heap) if rows.pending else rows
+        return self.kept.all_handed_down(self._heap) if self.kept.pending else self.kept
 
 
 def _including(bounds: Bounds, numbers: list[Number]) -> Bounds:
@@ -129,14 +130,14 @@ class Summaries(Actions):
 
     def call(self, action: int, a: int, b: int, c: int) -> None:
         if action == _REFRESH:
-            if self.values.parts:
-                self._rows().refresh(a, b, c)
+            if self.values.kept.parts:
+                self.values.kept.refresh(a, b, c)
             if self.folds is not None:
                 self.folds.forget(a)
         elif action in (_HAND_DOWN, _HAND_DOWN_FIRST):
-            self._rows().hand_down(a, b, c)
+            self.values.kept.hand_down(a, b, c)
         elif action in (_HANG, _UNHANG):
-            self._rows().hang(a, b, 1 if action == _HANG else -1)
+            self.values.kept.hang(a, b, 1 if action == _HANG else -1)
         elif action == _VISIT:
             self._query = action
             self._visit(a)
@@ -149,41 +150,41 @@ class Summaries(Actions):
             return self._take_visited()
         self._keep(_NEEDS[query])
         if query in (_FIND_HIGHEST, _FIND_LOWEST):
-            return self._rows().extreme(query == _FIND_HIGHEST, top, left, right)
+            return self.values.kept.extreme(query == _FIND_HIGHEST, top, left, right)
         if query == _ADD_UP:
-            return self._rows().add_up(top, left, right)
+            return self.values.kept.add_up(top, left, right)
         if query == _ADD_UP_BELOW:
-            return self._rows().add_up_below(top)
+            return self.values.kept.add_up_below(top)
         if query == _COUNT:
-            return self._rows().count(top)
+            return self.values.kept.count(top)
         if query in (_COUNT_ALL, _COUNT_BELOW):
-            return self._rows().size(top, query == _COUNT_ALL)
+            return self.values.kept.size(top, query == _COUNT_ALL)
         return node  # the caller goes on with `add_along` or `plan_fold`
 
     def add_along(self, number: Number, guard: Guard) -> None:
         self.values.make_room_to_add(number)
-        rows = self._rows()
+        rows = self.values.kept
         stored = rows.as_stored(number)
-        guard.begin_change()
+        guard.half_done = True
         rows.add_along(stored, self._top, self._towards_u, self._towards_v)
-        guard.end_change()
+        guard.half_done = False
 
     def plan_fold(self, plan: Plan) -> bool:
         return bool(self.folds.plan(plan, self._heap, self._top, self._towards_u, self._towards_v))
 
     def has_pending(self) -> bool:
         """Whether a value is right only at the root of its splay tree."""
-        return self.values.parts != 0 and self._rows().pending != 0
+        return self.values.kept.pending != 0
 
     def keeps_totals(self) -> bool:
         """Whether a value also counts in the paths above its own."""
-        return self.values.parts & _TOTAL != 0
+        return self.values.kept.parts & _TOTAL != 0
 
     def users_objects(self) -> list[Any]:
         return [] if self.folds is None else self.folds.users_objects()
 
     def _keep(self, parts: int) -> None:
-        if not parts & ~self.values.parts:
+        if not parts & ~self.values.kept.parts:
             self.values.count_call()
             return
         wanted = self.wanted
@@ -191,10 +192,6 @@ class Summaries(Actions):
             wanted |= actions if parts & served else 0
         self.values.keep(parts)
         self.wanted = wanted
-
-    def _rows(self) -> Rows:
-        rows: Rows = self.values.column
-        return rows
 
     def _visit(self, node: int) -> None:
         try:

@@ -42,6 +42,14 @@ cdef extern from *:
         return PyLong_CheckExact(x) ? PyLong_AsLongAndOverflow(x, &overflow) : -1;
     }
 
+    static CYTHON_INLINE unsigned long neuralds_thread_id(void) {
+    #if defined(__linux__) && defined(__x86_64__) && __GNUC__ >= 11
+        return (unsigned long) __builtin_thread_pointer();  /* without two calls into libraries */
+    #else
+        return PyThread_get_thread_ident();
+    #endif
+    }
+
     static CYTHON_INLINE void neuralds_fetch(uint32_t *words, Py_ssize_t position) {
     #ifdef __GNUC__
         __builtin_prefetch(words + position);
@@ -63,5 +71,5 @@ cdef extern from *:
     Py_ssize_t small_integer "neuralds_small_integer" (object x)
     void fetch "neuralds_fetch" (uint32_t* words, Py_ssize_t position)
     void fetch_ahead "neuralds_fetch_ahead" (uint32_t* heap, Py_ssize_t width, uint32_t* pairs, Py_ssize_t i)
-    unsigned long thread_id "PyThread_get_thread_ident" ()
+    unsigned long thread_id "neuralds_thread_id" ()
     int check_signals "PyErr_CheckSignals" () except -1

@@ -1,5 +1,8 @@
 import os
+import signal
 import stat
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -64,3 +67,34 @@ def test_a_failure_leaves_the_old_file_and_no_draft(tmp_path):
 def test_the_longest_name_can_be_written(tmp_path):
     write(tmp_path / ("x" * 255))
     assert (tmp_path / ("x" * 255)).read_text() == "new"
+
+
+def test_the_content_is_on_disk_before_it_gets_its_name(tmp_path, monkeypatch):
+    path, seen = tmp_path / "file", []
+    monkeypatch.setattr(os, "fsync", lambda fd: seen.append((os.fstat(fd).st_size, path.exists())))
+    write(path)
+    assert seen == [(3, False)]
+
+
+def test_a_read_only_file_is_refused(tmp_path, monkeypatch):
+    path = tmp_path / "file"
+    path.write_text("old")
+    path.chmod(0o444)
+    monkeypatch.setattr(os, "access", lambda x, _: os.stat(x).st_mode & 0o200)  # also for root
+    with pytest.raises(PermissionError, match="it is read-only"):
+        write(path)
+    assert path.read_text() == "old"
+
+
+STOPPED = """
+import os, signal, adapters.cli
+os.fsync = lambda _: signal.raise_signal(signal.SIGTERM)
+adapters.cli.main()
+"""
+
+
+def test_a_command_that_is_stopped_leaves_no_draft(tmp_path):
+    (tmp_path / "g.csv").write_text("source,target,weight\na,b,1\n")
+    command = [sys.executable, "-c", STOPPED, "mst", "g.csv", "--output", "forest.csv"]
+    assert subprocess.run(command, cwd=tmp_path).returncode == 128 + signal.SIGTERM
+    assert [path.name for path in tmp_path.iterdir()] == ["g.csv"]

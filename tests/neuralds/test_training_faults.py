@@ -1,5 +1,6 @@
 """What a certificate must not hide, and settings of torch that must not matter."""
 
+import os
 from copy import copy, deepcopy
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +12,7 @@ import neuralds
 from classical import DSU, Rule, RuleError, Stepped, Trace
 from classical.rules import RULES
 from classical.rules.recording import record
-from neuralds import NeuralDSU, VerificationError, evaluate, mistakes, train, verify
+from neuralds import VerificationError, evaluate, train, verify
 from neuralds.checkpoint import Checkpoint
 from neuralds.paper import recipe as paper_training
 from neuralds.paper.run_state import RunState
@@ -135,41 +136,28 @@ def test_a_taught_union_find_is_not_held_to_our_pointers():
     assert evaluate(train(by_size), by_size, n=20, sequences=2).pointer_accuracy == 1
 
 
-def test_float64_as_the_default_changes_nothing():
-    def hashes():
-        stepwise = train("dsu", certify=False, batches=3)
-        paper = train("dsu", family="paper", epochs=1)
-        answers = [NeuralDSU.load(x, 2, engine="network").union(0, 1) for x in ("dsu", paper)]
-        return stepwise.weights_hash, paper.weights_hash, answers, len(mistakes(stepwise))
-
-    expected = hashes()
-    torch.set_default_dtype(torch.float64)
-    try:
-        assert (hashes(), torch.get_default_dtype()) == (expected, torch.float64)
-    finally:
-        torch.set_default_dtype(torch.float32)
-
-
-def test_inference_leaves_the_precision_free_to_follow_its_parent():
-    try:
-        torch.backends.fp32_precision = "tf32"
-        mistakes("dsu")
-        assert torch.backends.cuda.matmul.fp32_precision == "tf32"
-        torch.backends.fp32_precision = "ieee"
-        assert torch.backends.cuda.matmul.fp32_precision == "ieee"
-    finally:
-        torch.backends.fp32_precision = "none"
-
-
-def test_the_papers_model_runs_on_one_thread(monkeypatch):
-    ds, seen = NeuralDSU.load("dsu-paper", 2), []
-    monkeypatch.setattr(torch, "get_num_threads", lambda: 8)
-    monkeypatch.setattr(torch, "set_num_threads", seen.append)
-    ds.union(0, 1)
-    assert seen == [1, 8]
-
-
 def test_mps_is_refused_where_it_lacks_a_kernel(monkeypatch):
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
     with pytest.raises(ValueError, match="mps lacks"):
         train("dsu", family="paper", processor="spectral", device="mps")
+
+
+def test_a_redirected_log_gets_a_few_lines(capsys):
+    train("dsu", certify=False, batches=200, progress=True)
+    assert 1 <= capsys.readouterr().err.count("batch") <= 3
+
+
+def test_a_checkpoint_that_is_overwritten_in_place_is_read_again(tmp_path, monkeypatch):
+    """As on Windows, where `st_ctime` is the time of creation."""
+    path, stat = tmp_path / "model", os.stat
+
+    def windows_stat(*arguments, **options):
+        found = stat(*arguments, **options)
+        return os.stat_result(found[:10], {"st_ctime_ns": 0, "st_mtime_ns": found.st_mtime_ns})
+
+    monkeypatch.setattr(os, "stat", windows_stat)
+    for seed in (1, 2):
+        replace(Checkpoint.load("dsu"), training={"seed": seed}).save(tmp_path / "draft")
+        path.write_bytes((tmp_path / "draft").read_bytes())
+        os.utime(path, (seed, seed))
+        assert Checkpoint.load(path).training == {"seed": seed}

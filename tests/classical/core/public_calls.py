@@ -37,7 +37,7 @@ class Named:
         return self.name == getattr(other, "name", None)
 
     def __repr__(self):
-        return self.name
+        return str(self.name)
 
 
 # Small integers take no memory, so these come first and push the others' numbers past 256. With

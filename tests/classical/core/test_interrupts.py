@@ -24,6 +24,7 @@ from classical import (
 from classical.core.core import COMPILED
 from classical.machine.workloads import pairs
 from neuralds import ModelError, NeuralLinkCutTree, NeuralStructure
+from tests.classical.core.public_calls import Named
 
 pytestmark = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs an interval timer")
 N = 40
@@ -61,19 +62,6 @@ def interrupt(call, random):
             call(*random.sample(range(N), 2))
 
     ctrl_c_after(random.uniform(0.002, 0.003), loop)
-
-
-class Named:
-    """An element whose `__hash__` and `__eq__` are Python, and so can be interrupted."""
-
-    def __init__(self, name):
-        self.name = name
-
-    def __hash__(self):
-        return hash(self.name)
-
-    def __eq__(self, other):
-        return self.name == getattr(other, "name", None)
 
 
 @pytest.mark.parametrize("element", [int, str, Named])

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from classical import DSU, MAX_ELEMENTS, DisjointSets
+from classical import DSU, MAX_ELEMENTS, DisjointSets, OnlineMST
 
 
 def test_empty(make):
@@ -217,3 +217,50 @@ def test_a_structure_that_was_never_initialised_cannot_crash(make):
     for call in (len, repr, lambda x: x.union(0, 0), lambda x: x.add(1), lambda x: x.sets()):
         with pytest.raises(AttributeError):
             call(bare)
+
+
+def test_labels_are_the_first_members(make):
+    ds = make("abcde")
+    ds.union_many("edb", "bca")
+    assert ds.labels().tolist() == ["a", "a", "c", "c", "a"]
+    assert make().labels().tolist() == []
+
+
+def test_a_shallow_copy_holds_the_same_objects(make_full):
+    element, value = object(), []
+    forest = make_full([element], combine=max)
+    forest.set_value(element, value)
+    assert copy.copy(forest).value(element) is value
+    assert element in copy.copy(DSU([element]))
+    assert element not in copy.deepcopy(DSU([element]))
+    mst = OnlineMST()
+    mst.add_edge(element, 0, 1)
+    assert copy.copy(mst).add_edge(0, element, 0) == (element, 0, 1)
+
+
+def test_a_look_up_may_fill_the_empty_structure(make):
+    class Filler:
+        def __hash__(self):
+            ds.union_many(["a"], ["b"], add=True)
+            return 0
+
+    def filling():
+        ds.union_many(["a"], ["b"], add=True)
+        yield from "ab"
+
+    ds = make()
+    assert (Filler() in ds, len(ds)) == (False, 2)
+    ds = make()
+    assert ds.find_many(filling()).tolist() == [ds.find("a")] * 2
+
+
+def test_a_look_up_may_start_the_structure_afresh():
+    class Restarter:
+        def __hash__(self):
+            ds.__init__(1)
+            return 0
+
+    ds = DSU(["a", 5])
+    with pytest.raises(KeyError):
+        ds.union("a", Restarter())
+    assert list(ds) == [0]

@@ -3,13 +3,15 @@
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
+from functools import partial
 from random import Random
 
 import pytest
 
-from classical import RollbackDSU
+from classical import DynamicMST, OnlineMST, RollbackDSU, kruskal
 from classical.core.core import COMPILED
-from tests.classical.core.test_interrupts import Named, check_forest
+from tests.classical.core.public_calls import Named
+from tests.classical.core.test_interrupts import check_forest
 
 
 def together(*jobs):
@@ -71,3 +73,19 @@ def test_one_asks_for_sizes_while_the_other_unites(make_dsu):
         sizes, _ = together(lambda ds=ds, count=count: [ds.size(0) for _ in range(count)], unite)
         assert sizes == sorted(sizes)
         assert (ds.size(0), ds.members(0)) == (count, set(range(count)))
+
+
+@pytest.mark.parametrize("element", [int, Named])
+@pytest.mark.parametrize("kind", [OnlineMST, DynamicMST])
+def test_four_add_edges(kind, element):
+    random, mst = Random(0), kind()
+    count = calls_for(mst) // 3
+    edges = [(*map(element, random.choices(range(count // 4), k=2)), w) for w in range(count)]
+    random.shuffle(edges)
+
+    def add_all(share):
+        for edge in share:
+            mst.add_edge(*edge)
+
+    together(*(partial(add_all, edges[i::4]) for i in range(4)))
+    assert set(mst.edges) == set(kruskal(edges).edges)

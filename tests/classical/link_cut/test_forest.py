@@ -166,6 +166,32 @@ def test_calls_that_a_model_never_learned():
             getattr(forest, name)(*arguments)
 
 
+@pytest.mark.parametrize("overwritten", [0, 1])
+def test_sums_work_again_once_the_cause_is_overwritten(overwritten):
+    forest, values = LinkCutTree(1000), [2**1000, 0.5]
+    forest.link(0, 1)
+    forest.set_value_many([0, 1], values)
+    with pytest.raises(ValueError, match="cannot mix"):
+        forest.path_sum(0, 1)
+    forest.set_value(overwritten, 1)
+    assert forest.path_sum(0, 1) == forest.subtree_sum(1) == 1 + values[1 - overwritten]
+    forest.set_value(1 - overwritten, values[overwritten])  # straight over the other kind
+    assert forest.path_sum(0, 1) == 1 + values[overwritten]
+
+
+def test_a_refused_float_leaves_the_integers_as_they_were(make_full):
+    forest = make_full(2)
+    forest.set_value(0, 5)
+    with pytest.raises(ValueError, match="no path"):
+        forest.path_add(0, 1, 0.5)
+    assert type(forest.value(0)) is type(forest.path_sum(0, 0)) is int
+
+
+def test_the_default_model_knows_every_call():
+    forest = NeuralLinkCutTree.load(elements=2)
+    assert (forest.model_name, forest.subtree_size(0)) == ("lct-full", 1)
+
+
 def test_sums_that_python_cannot_make_are_refused():
     forest = LinkCutTree(2)
     forest.link(0, 1)

@@ -1,0 +1,73 @@
+"""The jobs that release.py times. They use only public calls, and print their seconds as JSON."""
+
+import gc
+import json
+from collections.abc import Callable
+from functools import partial
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from classical import DSU, DynamicMST, EdgeList, LinkCutTree, OnlineMST, kruskal
+from neuralds import NeuralDSU, NeuralLinkCutTree
+
+N = 10**5
+random = np.random.default_rng(0)
+us, steps = random.integers(N, size=10 * N), random.integers(1, N, size=10 * N)
+vs, ws = (us + steps) % N, random.random(10 * N)
+firsts, seconds, weights = (column[:N].tolist() for column in (us, vs, ws))
+parents = (random.random(N) * np.arange(N)).astype(np.int64)
+
+
+def timed(job: Callable[[Any], object], make: Callable[[], Any], repeats: int = 1) -> float:
+    times = []
+    for _ in range(repeats):
+        structure, start = make(), perf_counter()
+        job(structure)
+        times.append(perf_counter() - start)
+    return min(times)
+
+
+def random_tree(make: Callable[[int], Any]) -> Any:
+    forest = make(N)
+    forest.link_many(np.arange(1, N), parents[1:])
+    forest.path_sum(0, 1)
+    return forest
+
+
+def mixed_calls(forest: Any) -> None:
+    above = parents.tolist()
+    for u, v in zip(firsts[: N // 2], seconds, strict=False):
+        forest.cut(u or 1)
+        forest.link(u or 1, above[u or 1])
+        forest.set_value(v, u)
+        forest.path_sum(u, v)
+
+
+def reweigh(mst: DynamicMST) -> None:
+    for edge, weight in zip(firsts[:2000], weights, strict=False):
+        mst.set_weight(edge, weight)
+
+
+def jobs(sets: Callable[[int], Any], forest: Callable[[int], Any]) -> dict[str, float]:
+    new_sets, new_forest = partial(sets, N), partial(forest, N)
+    return {
+        "`union_many`": timed(lambda x: x.union_many(us[: 3 * N], vs[: 3 * N]), new_sets, 9),
+        "`toggle_many`": timed(lambda x: x.toggle_many(us[:N], vs[:N]), new_forest, 3),
+        "single toggles": timed(lambda x: [*map(x.toggle, firsts, seconds)], new_forest, 3),
+        "mixed calls": timed(mixed_calls, partial(random_tree, forest), 3),
+        "`kruskal`": timed(partial(kruskal, EdgeList(us, vs, ws, N)), partial(sets, 0), 5),
+    }
+
+
+gc.disable()
+learned = partial(NeuralDSU.load, "dsu"), partial(NeuralLinkCutTree.load, "lct-full")
+taken = {f"{job}, classical": x for job, x in jobs(DSU, LinkCutTree).items()}
+taken |= {f"{job}, learned": x for job, x in jobs(*learned).items()}
+taken["`OnlineMST.add_edge`"] = timed(
+    lambda mst: [*map(mst.add_edge, firsts, seconds, weights)], OnlineMST
+)
+graph = EdgeList(us[: 2 * N], vs[: 2 * N], ws[: 2 * N], N)
+taken["`DynamicMST.set_weight`"] = timed(reweigh, partial(DynamicMST, graph))
+print(json.dumps(taken))
