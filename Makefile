@@ -43,7 +43,7 @@ sanitize: $(READY)
 		LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 		../../$(BIN)/python -m pytest -q -s -k "not network and not out_of_memory" \
 		tests/classical/core tests/classical/ids tests/classical/dsu tests/classical/link_cut \
-		tests/classical/graphs tests/neuralds/discovery/test_costs.py \
+		tests/classical/graphs tests/classical/online_mst tests/neuralds/discovery/test_costs.py \
 		tests/neuralds/programs/test_interpreter.py
 
 gpu-check: $(READY) $(BUILT)

@@ -45,12 +45,12 @@ def check_destination(path: Path) -> None:
 def _draft_of(target: Path) -> Iterator[BinaryIO]:
     draft = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}")
     try:
-        with draft.open("wb") as file:
+        with draft.open("wb", buffering=0) as raw:
             if target.exists():
                 shutil.copymode(target, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
+            with open(raw.fileno(), "wb", closefd=False) as file:  # which a writer may close
+                yield file
+            os.fsync(raw.fileno())  # or a power cut could leave the new name on an empty file
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

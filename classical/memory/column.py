@@ -95,7 +95,8 @@ class Column(Block):
     def _exact_value(self, node: int) -> Any:
         """A whole number that was stored as a float comes back as an int, to keep sums exact."""
         number = self.as_number(self.load(self.width * node))
-        if self.kind == _FLOATS and number.is_integer() and abs(number) <= EXACT_FLOAT_LIMIT:
+        as_float = isinstance(number, float) and (self.kind == _FLOATS or self.bounds.scaled)
+        if as_float and number.is_integer() and abs(number) <= EXACT_FLOAT_LIMIT:
             return int(number)
         return number
 

@@ -5,11 +5,10 @@ from math import inf
 from random import Random
 
 import networkx as nx
-import numpy as np
 import pytest
 
 from adapters import read_graph
-from classical import DynamicMST, EdgeList, LinkCutTree, OnlineMST
+from classical import DynamicMST, EdgeList, LinkCutTree
 from neuralds import NeuralLinkCutTree
 from tests.naive import NaiveForest, outcome
 
@@ -114,34 +113,6 @@ def test_memory_follows_the_edges_present():
         mst.remove_edge(mst.add_edge(0, 2, 1))
     assert len(forest) == 6
     assert len(pickle.dumps(mst)) < before + 200
-
-
-class Counting(LinkCutTree):
-    calls = 0
-
-    def path_max(self, u, v):
-        self.calls += 1
-        return super().path_max(u, v)
-
-    def find_many(self, us):
-        self.calls += len(us)
-        return super().find_many(us)
-
-
-def test_a_batch_asks_little_of_the_forest_when_each_node_comes_late():
-    us, vs = np.triu_indices(600, 1)
-    mst = OnlineMST(forest := Counting())
-    mst.add_edges(us, vs, vs)
-    assert mst.weight == sum(range(600))
-    assert forest.calls < len(us) / 4
-
-
-@pytest.mark.parametrize("make", FORESTS)
-def test_offer_returns_the_edge_left_out(make):
-    mst = OnlineMST(make())
-    edges = [("a", "b", 5), ("b", "c", 1), ("a", "c", 2), ("c", "a", 2), ("d", "d", 0)]
-    assert [mst.offer(*edge) for edge in edges] == [None, None, edges[0], *edges[3:]]
-    assert (mst.weight, mst.n_components) == (3, 2)
 
 
 def test_a_forest_that_fails_half_way_stops_further_changes():
