@@ -15,7 +15,6 @@ from benchmarks.measure import Row, at_most, race
 from classical import DSU
 from classical.dsu.calls import UnionFindCalls
 from classical.dsu.specification import dsu_spec
-from classical.dsu.textbook import BySizeKernel, RemKernel
 from classical.ids.elements import collect
 from neuralds import NeuralDSU
 from neuralds.checkpoint import Checkpoint
@@ -24,6 +23,7 @@ from neuralds.discovery.options import Options, Picks
 from neuralds.discovery.tables import Tables
 from neuralds.discovery.union_find.known import counted, known_costs
 from neuralds.discovery.union_find.problem import SetWorkload, worst_growth
+from neuralds.discovery.union_find.textbook import BySizeKernel, RemKernel
 from neuralds.discovery.union_find.workloads import CONNECTED, FIND, UNION, WORKLOADS, calls
 from neuralds.stepwise.engines import program_of
 

@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 HEAVY = {"torch", "Cython", "matplotlib", "torch_geometric"}
 FOLDERS = "memory ids drawing machine trace core dsu link_cut graphs online_mst rules".split()  # noqa: SIM905
 ALGORITHMS = re.compile(
-    r"classical\.((dsu|link_cut)(\.(kernel|textbook|(full_)?rule|specification|rollback|weighted))?"
+    r"classical\.((dsu|link_cut)(\.(kernel|(full_)?rule|specification|rollback|weighted))?"
     r"|(rules(?!\.stepped)|graphs|online_mst)(\..*)?)"  # Stepped runs a rule that it is given
 )
 RUN_BY_LEARNED = [
@@ -141,10 +141,11 @@ def test_a_search_cannot_see_the_known_algorithms():
         (path.name, name)
         for path in (ROOT / "neuralds/discovery").rglob("*.py")
         for name in imported_by(path)
-        if name.startswith(("classical.core.tracing", "neuralds.discovery.union_find.known"))
+        if name.endswith(("core.tracing", "union_find.known", "union_find.textbook"))
         or name in ("classical.rules", "classical.dsu.rule")
     }
     assert importers == {
         ("known.py", "classical.core.tracing"),
+        ("textbook.py", "classical.dsu.rule"),
         ("discover.py", "neuralds.discovery.union_find.known"),
     }

@@ -99,7 +99,8 @@ def _compare_pointers(engine: Any, code: int, first: int, second: int) -> tuple[
 @cache
 def uncompiled(name: str) -> Any:
     """A kernel's module as plain Python, which can run on a journal; the compiled one cannot."""
-    spec = spec_from_file_location(f"uncompiled_{name}", Path(__file__).parents[1] / f"{name}.py")
+    path = Path(__file__).parents[2] / f"{name.replace('.', '/')}.py"
+    spec = spec_from_file_location(f"uncompiled_{name}", path)
     assert spec is not None
     assert spec.loader is not None
     module = module_from_spec(spec)

@@ -64,5 +64,5 @@ class DSUKernel(Engine):
         return dsu.decide
 
     def run_on(self, journal: Journal, code: int, first: int, second: int) -> int:
-        answer: int = uncompiled("dsu/kernel").run(journal, self.keys, code, first, second)
+        answer: int = uncompiled(__name__).run(journal, self.keys, code, first, second)
         return answer

@@ -56,13 +56,8 @@ class SpanningCalls(Graph):
     @property
     def weight(self) -> Number:
         """The forest's total weight: exact for integers, correctly rounded for floats. O(1)."""
-        state = spanning_state(self)
-        state.hold()
-        try:
-            weight: Number = state.total.value
-            return weight
-        finally:
-            state.release()
+        weight: Number = spanning_state(self).total.value
+        return weight
 
     @property
     def n_components(self) -> int:

@@ -256,5 +256,5 @@ class LinkCutKernel(Engine):
         return lct.decide
 
     def run_on(self, journal: Journal, code: int, first: int, second: int) -> int:
-        answer: int = uncompiled("link_cut/kernel").run(journal, self.actions, code, first, second)
+        answer: int = uncompiled(__name__).run(journal, self.actions, code, first, second)
         return answer

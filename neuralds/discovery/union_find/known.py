@@ -37,7 +37,8 @@ def counted(algorithm: Algorithm, calls: Calls, blank: int | None = None) -> flo
 
 def known_costs(calls: Calls) -> dict[str, float]:
     """The kernels' own source runs as plain Python, on a heap that counts."""
-    dsu, textbook, priorities = uncompiled("dsu/kernel"), uncompiled("dsu/textbook"), Priorities()
+    dsu, priorities = uncompiled("classical.dsu.kernel"), Priorities()
+    textbook = uncompiled("neuralds.discovery.union_find.textbook")
     return {
         "DSU": counted(lambda heap, *call: dsu.run(heap, priorities, *call), calls),
         "by size, halving": counted(textbook.by_size, calls, textbook.ROOT + 1),

@@ -126,18 +126,6 @@ def test_single_linkage_refusals():
         single_linkage(np.zeros((3, 2)))
 
 
-def follow_stream(mst, edges, checkpoints=8):
-    size = -(-len(edges) // checkpoints)
-    for start in range(0, len(edges), size):
-        if start // size % 4 < 2:
-            mst.add_edges(*zip(*edges[start : start + size], strict=True))
-        else:
-            for edge in edges[start : start + size]:
-                mst.add_edge(*edge)
-        assert mst.weight == networkx_weight(edges[: start + size])
-        assert mst.weight == sum(w for _, _, w in mst.edges)
-
-
 @pytest.mark.parametrize("solve", [kruskal, boruvka, connected_components, single_linkage])
 def test_things_that_only_look_like_edges(solve):
     for whole in (nx.grid_graph((2, 2, 2)), nx.to_scipy_sparse_array(nx.cycle_graph(3))):

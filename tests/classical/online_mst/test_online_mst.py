@@ -1,5 +1,3 @@
-import math
-
 import numpy as np
 import pytest
 
@@ -10,9 +8,21 @@ from classical import (
     OnlineMST,
 )
 from neuralds import NeuralLinkCutTree
-from tests.classical.graphs.test_algorithms import random_edges
+from tests.classical.graphs.test_algorithms import networkx_weight, random_edges
 from tests.classical.graphs.test_dynamic_mst import FORESTS
 from tests.naive import NaiveForest
+
+
+def follow_stream(mst, edges, checkpoints=8):
+    size = -(-len(edges) // checkpoints)
+    for start in range(0, len(edges), size):
+        if start // size % 4 < 2:
+            mst.add_edges(*zip(*edges[start : start + size], strict=True))
+        else:
+            for edge in edges[start : start + size]:
+                mst.add_edge(*edge)
+        assert mst.weight == networkx_weight(edges[: start + size])
+        assert mst.weight == sum(w for _, _, w in mst.edges)
 
 
 @pytest.mark.parametrize("order", ["random", "sorted", "reversed"])
