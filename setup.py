@@ -22,15 +22,18 @@ DIRECTIVES = {
     "nonecheck": True,
 }
 
-# The inner loops. Inlining as much in the other modules would only double the time to build them.
-HOT = "core structure engine keys kernel textbook rows summaries interpreter"
+# How hard to optimise. Most modules mainly call Python, and more would only slow the build down.
+INLINED = "core keys kernel textbook rows"
+OPTIMISED = "structure engine guard elements numbering summaries folds adjacency"
+OPTIMISED += " interpreter table_engine"
 
 
 def flags(path: Path) -> list[str]:
     if sys.platform == "win32":
         return []
-    is_hot = path.stem in HOT.split() or path.parent.name in ("printed", "discovery")
-    return ["-g0", "-w", *(["-O3", "-finline-limit=2000"] if is_hot else ["-O2"])]
+    if path.stem in INLINED.split() or path.parent.name == "printed":
+        return ["-g0", "-w", "-O2", "-finline-limit=2000"]
+    return ["-g0", "-w", "-O2" if path.stem in OPTIMISED.split() else "-O1"]
 
 
 class BuildCore(build_ext):

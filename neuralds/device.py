@@ -7,10 +7,11 @@ if TYPE_CHECKING:
     import torch
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
+_NAME = re.compile(rf"({'|'.join(DEVICES)})(:(0|[1-9][0-9]*))?")
 
 
 def check_device_name(name: str) -> None:
-    if not re.fullmatch(rf"({'|'.join(DEVICES)})(:(0|[1-9][0-9]*))?", str(name)):
+    if not _NAME.fullmatch(str(name)):
         raise ValueError(f"unknown device {name!r}; choose from {', '.join(DEVICES)} or cuda:N")
 
 

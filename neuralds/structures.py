@@ -108,7 +108,7 @@ class _Learned:
             runner = program_of(checkpoint).engine(keys)
         else:
             runner = NetworkEngine(checkpoint, keys, device)
-        if actions or (checkpoint.declaration and checkpoint.declaration.actions):
+        if actions or (runner.declaration and runner.declaration.actions):
             given = actions or (Summaries if _has_forest_actions(checkpoint) else None)
             give_actions(runner, given, _about(checkpoint).description)
         structure = cls.__new__(cls)

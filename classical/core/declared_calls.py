@@ -1,3 +1,4 @@
+# cython: auto_pickle=False
 """The public calls of a structure that is known only by its declaration."""
 
 from collections.abc import Hashable

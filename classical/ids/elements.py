@@ -237,16 +237,16 @@ def collect(source: Any) -> Elements:
     """The distinct elements of an `ElementSource`; a count n means 0..n-1."""
     if 0 <= small_integer(source) <= _LIMIT:
         return Elements(source)
-    if isinstance(source, Integral):
+    if not isinstance(source, range) and isinstance(source, Integral):
         if source < 0:
             raise ValueError(f"a count of elements cannot be negative, but it is {source}")
         source = range(source)
-    if not isinstance(source, Iterable):
-        raise TypeError(f"elements must be a count or an iterable, not {source!r}")
     if isinstance(source, range):
         check_size(len(source[: MAX_ELEMENTS + 1]))
         if source.start == 0 and source.step == 1:
             return Elements(len(source))
+    if not isinstance(source, Iterable):
+        raise TypeError(f"elements must be a count or an iterable, not {source!r}")
     elements, source = Elements(), unwrapped(source)
     items = items_of(source) if isinstance(source, np.ndarray) else source
     for position, element in enumerate(items):

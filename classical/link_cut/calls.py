@@ -1,3 +1,4 @@
+# cython: auto_pickle=False
 """The calls of `LinkCutTree` and of its learned twin about a forest's edges and roots."""
 
 from collections.abc import Hashable, Iterable

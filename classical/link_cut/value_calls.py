@@ -1,3 +1,4 @@
+# cython: auto_pickle=False
 """A forest's calls about values, paths and subtrees. calls.py adds those that change its edges."""
 
 from collections.abc import Hashable, Iterable

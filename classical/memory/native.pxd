@@ -50,18 +50,15 @@ cdef extern from *:
     #endif
     }
 
-    static CYTHON_INLINE void neuralds_fetch(uint32_t *words, Py_ssize_t position) {
+    /* Macros, since gcc drops a call to a function that only fetches. */
     #ifdef __GNUC__
-        __builtin_prefetch(words + position);
+    #define neuralds_fetch(words, position) __builtin_prefetch((words) + (position))
+    #else
+    #define neuralds_fetch(words, position) ((void) 0)
     #endif
-    }
-
-    static CYTHON_INLINE void neuralds_fetch_ahead(
-        uint32_t *heap, Py_ssize_t width, uint32_t *pairs, Py_ssize_t i
-    ) {
-        neuralds_fetch(heap, width * pairs[2 * (i + 16)]);
-        neuralds_fetch(heap, width * pairs[2 * (i + 16) + 1]);
-    }
+    #define neuralds_fetch_ahead(heap, width, pairs, i) ( \\
+        neuralds_fetch(heap, (Py_ssize_t) (width) * (pairs)[2 * ((i) + 16)]), \\
+        neuralds_fetch(heap, (Py_ssize_t) (width) * (pairs)[2 * ((i) + 16) + 1]))
     """
     bytearray enlarged "neuralds_enlarged" (bytearray old, Py_ssize_t size)
     uint32_t* words_in "(uint32_t *) neuralds_address" (object owner) except? NULL
