@@ -4,7 +4,7 @@ from classical.core.engine cimport Engine
 from classical.memory.keys cimport Keys
 from classical.memory.native cimport fetch_ahead
 
-cdef Py_ssize_t FIND, CONNECTED
+cdef const Py_ssize_t FIND, CONNECTED
 
 cdef Py_ssize_t _find(uint32_t* parent, Py_ssize_t x) noexcept
 cdef Py_ssize_t run(uint32_t* parent, Keys priorities, Py_ssize_t operation, Py_ssize_t u, Py_ssize_t v) except -1

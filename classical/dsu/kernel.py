@@ -15,7 +15,9 @@ if not cython.compiled:
     from classical.memory.native import fetch_ahead
 
 OPERATIONS = tuple(SET_ROWS)
-FIND, CONNECTED = OPERATIONS.index("find"), OPERATIONS.index("connected")
+FIND = 0  # these are constants in C, since the inner loop compares with them
+CONNECTED = 2
+assert (OPERATIONS[FIND], OPERATIONS[CONNECTED]) == ("find", "connected")
 
 
 def _find(parent: Integers, x: int) -> int:

@@ -158,17 +158,17 @@ class Elements:
         elements = unwrapped(elements)
         check_flat(elements)
         if isinstance(elements, np.ndarray):
-            if elements.dtype.kind in "iu" and self._are_dense(elements):
-                return elements.astype(np.int64, copy=False)
+            if elements.dtype.kind in "iu":
+                indices = elements.astype(np.int64, copy=False)
+                # Without its sign a negative index is huge, so one pass checks both ends.
+                if not indices.size or indices.view(np.uint64).max() < self.dense:
+                    return indices
             elements = items_of(elements)
         return np.frombuffer(array("q", map(self._next_index, elements)), dtype=np.int64)
 
     def _next_index(self, element: object) -> int:
         check_signals()
         return self.node(element) - 1
-
-    def _are_dense(self, indices: NDArray[Any]) -> bool:
-        return not indices.size or bool(indices.min() >= 0 and indices.max() < self.dense)
 
     def element(self, node: int) -> Any:
         """The node's element, or None for nil."""
