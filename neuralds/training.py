@@ -35,7 +35,7 @@ def train(
     batches: int | None = None,
     run_dir: str | os.PathLike[str] | None = None,
     device: str = "auto",
-    seed: int = 0,
+    seed: int | None = None,
     progress: bool = False,
 ) -> Checkpoint:
     """Train a model of a shipped rule, such as "dsu" or "lct", or of your own `Rule`.
@@ -43,12 +43,13 @@ def train(
     Without `traces`, it records some at n = 20. The stepwise family goes on until it is certified,
     unless `certify` is False; `network` and `batches` belong to it. `variant`, `epochs` and
     `processor` belong to the paper's family, which is never certified. `run_dir` gets the curves.
+    `seed` is 0 by default, or that of the run that `run_dir` holds.
 
     On a specification, such as "dsu-spec", it imitates the code that made `traces`. The model's
     `training["same_pointers"]` says how well, and `training["explanation"]` why.
     """
     rule = named(structure, ALL_RULES)
-    seed = checked_seed(seed)
+    seed = None if seed is None else checked_seed(seed)
     settings = Settings(width, layers, learning_rate, batch_size, epochs, batches)
     own = {
         "paper": _given(variant=variant, epochs=settings.epochs, processor=processor),
@@ -77,6 +78,7 @@ def train(
         raise ValueError(
             f"{min(own['paper'])} belongs to the paper's family, not to the stepwise one"
         )
+    seed = seed or 0
     given_traces = None if traces is None else listed_traces(traces)
     options: dict[str, Any] = {"device": device, "seed": seed, "progress": progress}
     options |= {"settings": settings, "network": network}

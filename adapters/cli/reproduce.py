@@ -52,7 +52,7 @@ def reproduce(
     # Seeds come outermost, so that a stopped job leaves whole tables.
     runs = [
         reproduction.Run(task, row, number)
-        for number in seed or range(1 if quick else 5)
+        for number in seed or reproduction.SEEDS[: 1 if quick else None]
         for task in structure or OPERATIONS
         for row in variant or VARIANTS
     ]
@@ -61,6 +61,10 @@ def reproduce(
         reproduction.complete(run, protocol, folder, device=device, progress=True)
 
     results = [x for x in reproduction.finished(protocol, folder) if x["processor"] == "mpnn"]
+    for old in reproduction.outdated(results, protocol):
+        results.remove(old)
+        name = "{structure}-{variant}-{seed}".format_map(old)
+        typer.echo(f"Left out of its row: {name}, which an earlier recipe trained", err=True)
     for task in {result["structure"] for result in results}:
         results += reproduction.floor_results(task, protocol)
         results.append(reproduction.stepwise_result(task, protocol))

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import neuralds
-from adapters.cli.options import Device, ModelOutput, Seed, load_traces
+from adapters.cli.options import Device, ModelOutput, load_traces
 from classical.atomic import check_destination
 
 
@@ -42,7 +42,9 @@ def train(
         ),
     ] = None,
     device: Device = "auto",
-    seed: Seed = 0,
+    seed: Annotated[
+        int | None, typer.Option(min=0, max=2**32 - 1, show_default="0, or that of the resumed run")
+    ] = None,
 ) -> None:
     """Train a model from traces, and save it."""
     check_destination(output)

@@ -8,7 +8,7 @@ from neuralds.paper.model import PGN
 from neuralds.paper.sequences import Sequences
 
 
-def losses(model: PGN, batch: Sequences) -> dict[str, Tensor]:
+def losses(model: PGN, batch: Sequences, kept_weight: float = 1.0) -> dict[str, Tensor]:
     """Return the mean of each loss that the model's variant has. Nothing leaves the device."""
     variant = model.variant
     teacher_forced = variant.graph in ("learned", "guide", "true") and not variant.own_rollout
@@ -22,8 +22,9 @@ def losses(model: PGN, batch: Sequences) -> dict[str, Tensor]:
     rewritten = torch.ones_like(batch.masks, dtype=z.dtype)
     if variant.masks:
         masks = batch.masks.float()
-        found["mask"] = binary_cross_entropy_with_logits(model.keep_logits(z, h), masks)
         rewritten = 1 - masks
+        weights = rewritten + kept_weight * masks
+        found["mask"] = binary_cross_entropy_with_logits(model.keep_logits(z, h), masks, weights)
     if variant.graph == "learned":
         logits = model.pointer_logits(h, h).flatten(0, 2)
         errors = cross_entropy(logits, batch.pointers.flatten(), reduction="none")

@@ -5,7 +5,7 @@ import math
 import time
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,8 @@ from neuralds.numerics import plain_torch, seed_layers, seeded
 from neuralds.paper.build import new_model
 from neuralds.paper.losses import losses
 from neuralds.paper.model import PGN
-from neuralds.paper.run_state import STATE_FILE, RunState, saved_settings
+from neuralds.paper.run_state import RunState, saved_settings
+from neuralds.paper.schedules import EPOCH_SEQUENCES, Recipe, recipe_for
 from neuralds.paper.scoring import pooled_f1
 from neuralds.paper.sequences import (
     Sequences,
@@ -36,34 +37,9 @@ from neuralds.progress import progress_bar
 from neuralds.settings import DEFAULTS, Settings, hold_out
 
 TRAINING_NODES = 20
-EPOCH_SEQUENCES = 75
 
 # The pointer loss holds ops * n * n logits for each sequence of a batch.
 _MAX_LOGITS = 5_000_000
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """Adam's settings, and the sizes of the training pool and the validation set."""
-
-    epochs: int
-    batch: int
-    learning_rate: float
-    pool: int
-    validation: int
-    validate_every: int
-    cosine_decay: bool = False
-    clip_norm: float | None = None
-
-    def rate(self, epoch: int) -> float:
-        decay = (1 + math.cos(math.pi * epoch / self.epochs)) / 2 if self.cosine_decay else 1
-        return self.learning_rate * decay
-
-
-PAPER_RECIPE = Recipe(250, 25, 0.005, pool=75, validation=35, validate_every=5)
-ROLLOUT_RECIPE = Recipe(
-    300, 15, 0.015, pool=3000, validation=200, validate_every=10, cosine_decay=True, clip_norm=1.0
-)
 
 
 @plain_torch()
@@ -71,11 +47,11 @@ def train_paper(
     structure: str,
     *,
     traces: Sequence[Trace] | None = None,
-    variant: str = "pgn",
+    variant: str | None = None,
     epochs: int | None = None,
-    processor: str | nn.Module = "mpnn",
+    processor: str | nn.Module | None = None,
     device: str = "auto",
-    seed: int = 0,
+    seed: int | None = None,
     run_dir: str | Path | None = None,
     progress: bool = False,
     guide: Checkpoint | None = None,
@@ -83,25 +59,28 @@ def train_paper(
 ) -> Checkpoint:
     """Train one variant on `traces`, or on random sequences.
 
-    An epoch is 75 sequences drawn from the pool. `run_dir` gets the metrics log and the state from
-    which the same call resumes. `pgn-ptrs` learns on the pointers of `guide`, a trained `pgn`, and
-    trains one first if it is given none. A `processor` module is copied with the weights that it
-    has, which `seed` therefore does not cover.
+    An epoch is 75 sequences drawn from the pool. `run_dir` gets the metrics log, and the state from
+    which a later call goes on with the recorded settings; one that is passed must agree with them.
+    `pgn-ptrs` learns on the pointers of `guide`, a trained `pgn`, and trains one first if it is
+    given none. A `processor` module is copied with its weights, which `seed` does not cover.
     """
     check_structure(structure)
-    recipe = recipe_for(variant, epochs)
-    recipe = replace(
-        recipe,
-        batch=settings.batch_size or recipe.batch,
-        learning_rate=settings.learning_rate or recipe.learning_rate,
-    )
+    folder = None if run_dir is None else Path(run_dir)
+    saved = saved_settings(folder)
+    variant = saved.get("variant", "pgn") if variant is None else variant
+    processor = saved.get("processor", "mpnn") if processor is None else processor
+    seed = saved.get("seed", 0) if seed is None else seed
+    shape: dict[str, Any] = {name: saved[name] for name in ("width", "layers") if name in saved}
+    shape |= settings.given("width", "layers")
+    if epochs is not None:
+        settings = replace(settings, epochs=epochs)
+    recipe = (Recipe.recorded(saved) if saved else recipe_for(variant)).with_options(settings)
     if not 0 <= seed < 2**32:
         raise ValueError(f"seed must be from 0 to {2**32 - 1}, not {seed}")
     target = pick_device(device)
     if target.type == "mps" and processor == "spectral":
         raise ValueError("the spectral processor needs eigenvectors, which mps lacks; use cpu")
-    folder = None if run_dir is None else Path(run_dir)
-    if folder and isinstance(processor, nn.Module) and (folder / STATE_FILE).exists():
+    if saved and (isinstance(processor, nn.Module) or processor.startswith("custom:")):
         raise ValueError(
             f"{folder} holds a run, and one with a custom processor cannot be resumed, since "
             "nothing shows that its code is the same: delete the folder or name another"
@@ -113,7 +92,6 @@ def train_paper(
         guide = train_paper(
             structure,
             traces=traces,
-            epochs=epochs,
             processor=processor,
             device=device,
             seed=seed,
@@ -123,9 +101,8 @@ def train_paper(
         )
 
     with seeded(seed, target):
-        shape: dict[str, Any] = settings.given("width", "layers")
         model = new_model(variant, processor, **shape).to(target)
-        pool, validation, split = _data(structure, traces, recipe, seed, folder)
+        pool, validation, split = _data(structure, traces, recipe, seed, saved)
         config = {"variant": variant, "processor": _processor_name(processor), **shape}
         training: dict[str, Any] = {
             "seed": seed,
@@ -151,25 +128,26 @@ def train_paper(
         "validation_f1": run.best["validation_f1"],
         "cpu_seconds": run.history[-1]["cpu_seconds"],
     }
-    if traces is None and isinstance(processor, str):
+    is_usual = recipe == recipe_for(variant).with_options(replace(settings, epochs=recipe.epochs))
+    if traces is None and isinstance(processor, str) and is_usual:  # else no command gives it
         command = (
             f"neuralds train {structure} --family paper --variant {variant} "
             f"--processor {processor} --epochs {recipe.epochs} --seed {seed}"
         )
-        training["command"] = " ".join([command, *replace(settings, epochs=None).flags()])
+        training["command"] = " ".join([command, *replace(settings, epochs=None, **shape).flags()])
     weights = {name: weight.cpu().numpy() for name, weight in run.best_weights.items()}
     code = None if isinstance(processor, str) else processor
     return Checkpoint("paper", structure, config, training, weights, code=code)
 
 
 def _data(
-    structure: str, traces: Sequence[Trace] | None, recipe: Recipe, seed: int, folder: Path | None
+    structure: str, traces: Sequence[Trace] | None, recipe: Recipe, seed: int, saved: dict[str, Any]
 ) -> tuple[list[Sequences], list[Sequences], dict[str, int]]:
     """What to train on, what to validate on, and how many of the traces are held out for that."""
     random = [random_sequences(structure, TRAINING_NODES, recipe.validation, "validation")]
     if traces is None:
         return [random_sequences(structure, TRAINING_NODES, recipe.pool, "train", seed)], random, {}
-    if (saved := saved_settings(folder)) and "held_out" not in saved:
+    if saved and "held_out" not in saved:
         # A run that began before traces were held out goes on as it began.
         return _by_shape(structure, [(trace, 0) for trace in traces]), random, {}
     kept, held_out = hold_out([(trace, number) for number, trace in enumerate(traces)], seed)
@@ -177,30 +155,19 @@ def _data(
     return pool, _by_shape(structure, held_out) if held_out else pool, {"held_out": len(held_out)}
 
 
-def recipe_for(variant: str, epochs: int | None = None) -> Recipe:
-    row = variant_named(variant)
-    recipe = ROLLOUT_RECIPE if row.own_rollout else PAPER_RECIPE
-    if epochs is None:
-        # With no pointers to lean on, the baselines take longer to learn anything.
-        baseline = row.graph in ("complete", "self", "none")
-        return replace(recipe, epochs=2 * recipe.epochs) if baseline else recipe
-    if epochs < 1:
-        raise ValueError(f"epochs must be at least 1, not {epochs}")
-    return replace(recipe, epochs=epochs, pool=min(recipe.pool, epochs * EPOCH_SEQUENCES))
-
-
 def train_epoch(
-    model: PGN, optimizer: torch.optim.Optimizer, batches: Iterable[Sequences], clip: float | None
+    model: PGN, optimizer: torch.optim.Optimizer, batches: Iterable[Sequences], recipe: Recipe
 ) -> dict[str, Tensor]:
     """Take one step for each batch and return the mean losses, without waiting for the device."""
     model.train()
     seen = []
     for batch in batches:
-        found = losses(model, batch)
+        found = losses(model, batch, recipe.kept_weight)
         optimizer.zero_grad()
-        torch.autograd.backward(torch.stack(list(found.values())).sum())
-        if clip is not None:
-            nn.utils.clip_grad_norm_(model.parameters(), clip)
+        terms = [x if name == "query" else recipe.hint_weight * x for name, x in found.items()]
+        torch.autograd.backward(torch.stack(terms).sum())
+        if recipe.clip_norm is not None:
+            nn.utils.clip_grad_norm_(model.parameters(), recipe.clip_norm)
         optimizer.step()
         seen.append({name: loss.detach() for name, loss in found.items()})
     return {name: torch.stack([step[name] for step in seen]).mean() for name in seen[0]}
@@ -233,7 +200,7 @@ def _fit(
             seed_layers(int(rng.integers(2**63)), device)
             run.optimizer.param_groups[0]["lr"] = recipe.rate(epoch)
             batches = _batches(pool, recipe.batch, rng)
-            means = train_epoch(model, run.optimizer, batches, recipe.clip_norm)
+            means = train_epoch(model, run.optimizer, batches, recipe)
             if (epoch + 1) % recipe.validate_every and epoch + 1 < recipe.epochs:
                 continue
             logged = {f"{name}_loss": float(loss) for name, loss in means.items()}

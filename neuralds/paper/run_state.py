@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from safetensors import SafetensorError, safe_open
 from torch import Tensor, nn
 
 from classical.atomic import replacing
+from neuralds.paper.schedules import Recipe
 
 STATE_FILE = "state.safetensors"
 FORMAT_VERSION = "1"
@@ -22,7 +23,8 @@ def saved_settings(folder: Path | None) -> dict[str, Any]:
     with suppress(OSError, SafetensorError, KeyError, ValueError, TypeError):
         if folder is not None:
             with safe_open(folder / STATE_FILE, "pt") as file:
-                return dict(json.loads(file.metadata()["settings"]))
+                settings = dict(json.loads(file.metadata()["settings"]))
+            return settings | asdict(Recipe.recorded(settings))
     return {}
 
 
@@ -89,6 +91,7 @@ class RunState:
                     groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
         except (SafetensorError, KeyError, ValueError) as error:
             raise ValueError(f"{path} is not a run of the paper's model: {error}") from error
+        settings |= asdict(Recipe.recorded(settings))  # with what it did not record
         differences = [
             f"{key} {settings.get(key)}, not {self.settings.get(key)}"
             for key in self.settings | settings

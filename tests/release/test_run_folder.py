@@ -11,7 +11,8 @@ SAMPLE = Path(__file__).parents[1] / "samples" / "run-v1-paper"
 
 def test_a_run_that_a_release_left_half_done_is_finished(tmp_path):
     folder = shutil.copytree(SAMPLE, tmp_path / "run")
-    neuralds.train("dsu", family="paper", epochs=10, run_dir=folder)
+    model = neuralds.train("dsu", family="paper", run_dir=folder)
+    assert [model.training[key] for key in ("epochs", "batch", "kept_weight")] == [10, 25, 1]
     saved, resumed = ((x / "metrics.jsonl").read_text().splitlines() for x in (SAMPLE, folder))
     before, after = map(json.loads, resumed)
     assert [before] == list(map(json.loads, saved))  # its time too, so it was not trained again

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +17,19 @@ from neuralds.checkpoint import Checkpoint
 from neuralds.device import pick_device
 from neuralds.numerics import plain_torch
 from neuralds.paper.build import trained_model
-from neuralds.paper.recipe import recipe_for, train_paper
+from neuralds.paper.recipe import train_paper
 from neuralds.paper.reproduction.chain import replay_chain
 from neuralds.paper.reproduction.kruskal_graphs import kruskal_sequences
+from neuralds.paper.schedules import Recipe, recipe_for
 from neuralds.paper.scoring import Score, floors, idle_accuracies, score, score_answers
 from neuralds.paper.sequences import Sequences, random_sequences
 from neuralds.paper.variants import variant_named
+from neuralds.settings import Settings
 
 # A run's names, its "scores" and "kruskal" shares by n, its "chain" replay and its cost.
 Result = dict[str, Any]
 
+SEEDS = range(5, 10)  # no setting was chosen on these
 _LARGE_SEQUENCES = 4
 
 
@@ -35,7 +39,7 @@ class Protocol:
 
     epochs: int | None = None
     sizes: tuple[int, ...] = (20, 50, 100, 200)
-    large: int | None = 1000  # one more size, for seed 0 of the sparse models
+    large: int | None = 1000  # one more size, for the first seed of the sparse models
     sequences: int = 35
     kruskal_sizes: tuple[int, ...] = (20, 100)
     kruskal_graphs: int = 50
@@ -88,6 +92,25 @@ def finished(protocol: Protocol, folder: Path) -> list[Result]:
     return [_read(path, protocol) for path in sorted(folder.glob("*/result.json"))]
 
 
+def outdated(results: Sequence[Result], protocol: Protocol) -> list[Result]:
+    """The runs of an earlier recipe, in those rows that also have runs of today's."""
+
+    def is_current(result: Result) -> bool:
+        runs = [result]
+        if variant_named(result["variant"]).graph == "guide":  # which is as old as its guide
+            twin = {"structure": result["structure"], "variant": "pgn", "seed": result["seed"]}
+            runs += [x for x in results if twin.items() <= x.items()]
+        settings = Settings(epochs=protocol.epochs)
+        return all(
+            Recipe.recorded(x["training"]) == recipe_for(x["variant"]).with_options(settings)
+            for x in runs
+        )
+
+    row = itemgetter("structure", "variant")
+    current = {row(x) for x in results if is_current(x)}
+    return [x for x in results if row(x) in current and not is_current(x)]
+
+
 def floor_results(structure: str, protocol: Protocol) -> Iterator[Result]:
     """The trivial guesses on the same test sets, as results whose variant is the guess."""
     by_size = {}
@@ -137,7 +160,7 @@ def _trained(run: Run, protocol: Protocol, folder: Path, device: str, progress: 
 
 def _measure(run: Run, protocol: Protocol, checkpoint: Checkpoint, device: torch.device) -> Result:
     model = trained_model(checkpoint).to(device)
-    large = run.seed == 0 and model.variant.graph != "complete"
+    large = run.seed % len(SEEDS) == 0 and model.variant.graph != "complete"
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(run.seed)  # GraphSAGE samples its neighbours
         scores = {
@@ -173,9 +196,8 @@ def _read(path: Path, protocol: Protocol) -> Result:
     try:
         result: Result = json.loads(path.read_text())
         run = Run(*(result[key] for key in ("structure", "variant", "seed", "processor")))
-        epochs = recipe_for(result["variant"], protocol.epochs).epochs
         same = result["protocol"] == json.loads(json.dumps(asdict(protocol)))
-        same &= result["training"]["epochs"] == epochs
+        Recipe.recorded(result["training"])
     except (ValueError, KeyError, TypeError) as error:
         raise ValueError(
             f"{path} is not a run's result; delete it to score the run again"

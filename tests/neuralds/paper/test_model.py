@@ -179,6 +179,9 @@ def test_the_losses_equal_a_reference_taken_node_by_node(batch):
                     terms["pointer"].append(-attention[b, i, batch.pointers[b, t, i]].log())
     reference = {name: torch.stack(found).mean() for name, found in terms.items()}
     torch.testing.assert_close(losses(model, batch), reference)
+    kept = batch.masks.transpose(0, 1).flatten()
+    weighted = (torch.stack(terms["mask"]) * torch.where(kept, 0.1, 1)).mean()
+    torch.testing.assert_close(losses(model, batch, 0.1), reference | {"mask": weighted})
 
 
 def test_a_model_that_keeps_every_pointer_scores_the_idle_floors():

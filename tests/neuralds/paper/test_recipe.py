@@ -7,15 +7,17 @@ import torch
 from torch import nn
 
 from classical import DSU, LinkCutTree
-from neuralds import ModelError, NeuralDSU
+from neuralds import ModelError, NeuralDSU, train
 from neuralds.checkpoint import Checkpoint
 from neuralds.paper import recipe as training
 from neuralds.paper.build import new_model, trained_model
 from neuralds.paper.model import WIDTH
 from neuralds.paper.recipe import train_epoch, train_paper
+from neuralds.paper.schedules import recipe_for
 from neuralds.paper.scoring import score
 from neuralds.paper.sequences import TraceDataset, random_sequences
 from neuralds.paper.variants import VARIANTS
+from neuralds.settings import Settings
 
 
 def union_traces(*sizes):
@@ -58,8 +60,8 @@ def test_the_best_validation_decides_which_weights_are_kept(monkeypatch):
         return next(f1s)
 
     monkeypatch.setattr(training, "pooled_f1", scripted)
-    checkpoint = brief(epochs=15)
-    assert checkpoint.training["best_epoch"] == 10
+    checkpoint = brief(epochs=30)
+    assert checkpoint.training["best_epoch"] == 20
     assert [same_weights(checkpoint.weights, x) for x in snapshots] == [False, True, False]
 
 
@@ -68,9 +70,9 @@ def epochs_seen(monkeypatch):
     """Each epoch's learning rate and batches."""
     seen = []
 
-    def watched(model, optimizer, batches, clip):
+    def watched(model, optimizer, batches, recipe):
         seen.append((optimizer.param_groups[0]["lr"], list(batches)))
-        return train_epoch(model, optimizer, seen[-1][1], clip)
+        return train_epoch(model, optimizer, seen[-1][1], recipe)
 
     monkeypatch.setattr(training, "train_epoch", watched)
     return seen
@@ -104,22 +106,33 @@ def test_a_run_depends_on_its_seed_alone():
 
 
 def test_a_killed_run_resumes_to_the_same_end(tmp_path, monkeypatch):
-    whole = brief(epochs=12, run_dir=tmp_path / "whole")
+    whole = brief(epochs=14, run_dir=tmp_path / "whole")
     epochs = []
 
-    def dies_in_the_eighth(*arguments):
+    def dies_in_the_twelfth(*arguments):
         epochs.append(None)
-        if len(epochs) == 8:
+        if len(epochs) == 12:
             raise KeyboardInterrupt
         return train_epoch(*arguments)
 
-    monkeypatch.setattr(training, "train_epoch", dies_in_the_eighth)
+    monkeypatch.setattr(training, "train_epoch", dies_in_the_twelfth)
     with pytest.raises(KeyboardInterrupt):
-        brief(epochs=12, run_dir=tmp_path / "killed")
-    resumed = brief(epochs=12, run_dir=tmp_path / "killed")
-    assert len(epochs) == 8 + 7  # from the save at epoch 5
+        brief(epochs=14, run_dir=tmp_path / "killed")
+    resumed = brief(epochs=14, run_dir=tmp_path / "killed")
+    assert len(epochs) == 12 + 4  # from the save at epoch 10
     assert same_weights(whole.weights, resumed.weights)
     assert logged(tmp_path / "killed") == logged(tmp_path / "whole")
+
+
+def test_a_run_goes_on_with_the_settings_that_are_not_passed_again(tmp_path):
+    settings = Settings(width=8, learning_rate=0.01, batch_size=5)
+    first = train_paper("dsu", variant="gnn", epochs=1, seed=4, settings=settings, run_dir=tmp_path)
+    again = train("dsu", family="paper", run_dir=tmp_path)
+    assert (again.config, again.weights_hash) == (first.config, first.weights_hash)
+    assert "command" not in again.training  # which would lack the rate and the batch's size
+    for option in ({"width": 9}, {"epochs": 2}, {"variant": "pgn"}, {"learning_rate": 0.1}):
+        with pytest.raises(ValueError, match=f"a run with {min(option)} "):
+            train("dsu", family="paper", run_dir=tmp_path, **option)
 
 
 def test_a_folder_of_another_run_is_refused(tmp_path):
@@ -211,7 +224,7 @@ def test_an_epoch_never_leaves_the_device(variant):
     model = new_model(variant).to("meta")
     batch = TraceDataset.random("dsu", n=4, ops=2, count=2).sequences.to("meta")
     batches = training._batches([batch], 1, np.random.default_rng(0))
-    means = train_epoch(model, torch.optim.Adam(model.parameters()), batches, clip=1.0)
+    means = train_epoch(model, torch.optim.Adam(model.parameters()), batches, recipe_for("pgn"))
     assert {loss.device.type for loss in means.values()} == {"meta"}
     assert model.encoder.weight.grad.is_meta
 
