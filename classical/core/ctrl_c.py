@@ -8,26 +8,31 @@ import threading
 from typing import Any
 
 
+class _Calls(threading.local):
+    depth = 0  # how many of this thread's calls have put Ctrl-C off; a graph's holds its forest's
+
+
+calls = _Calls()
+
+
 class _CtrlC:
+    """The guard counts `calls` itself, so that no other signal's exception can upset the count."""
+
     def __init__(self) -> None:
-        self._depth = 0  # a graph's call has its forest's calls inside it
         self._handler: Any = None
         self._arrived = False
 
     def put_off(self) -> None:
-        if _in_main_thread():
-            if not self._depth and callable(signal.getsignal(signal.SIGINT)):
-                self._arrived = False
-                self._handler = signal.signal(signal.SIGINT, self._note)
-            self._depth += 1
+        if calls.depth == 1 and _in_main_thread():
+            handler = signal.getsignal(signal.SIGINT)
+            if callable(handler) and handler != self._note:
+                self._handler, self._arrived = handler, False
+                signal.signal(signal.SIGINT, self._note)
 
     def resume(self) -> None:
-        if _in_main_thread():
-            self._depth -= 1
-            if not self._depth and (handler := self._handler):
-                self._handler = None
-                signal.signal(signal.SIGINT, handler)
-                self._deliver(handler)
+        if not calls.depth and _in_main_thread() and signal.getsignal(signal.SIGINT) == self._note:
+            signal.signal(signal.SIGINT, self._handler)
+            self._deliver()
 
     def let_in(self) -> None:
         """Act on a Ctrl-C that has arrived, unless an outer call has put it off too.
@@ -35,16 +40,17 @@ class _CtrlC:
         Call this where stopping does no harm. From compiled code, it also gives signal handlers
         and other threads their turn, as any Python does.
         """
-        if self._arrived and self._depth == 1 and self._handler and _in_main_thread():
-            self._deliver(self._handler)
+        if self._arrived and calls.depth == 1 and _in_main_thread():
+            self._deliver()
 
     def _note(self, number: int, frame: object) -> None:
         self._arrived = True
+        self.resume()  # in case an earlier one was cut short
 
-    def _deliver(self, handler: Any) -> None:
+    def _deliver(self) -> None:
         if self._arrived:
             self._arrived = False
-            handler(signal.SIGINT, None)
+            self._handler(signal.SIGINT, None)
 
 
 def _in_main_thread() -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 
 import cython
 
-from classical.core.ctrl_c import ctrl_c
+from classical.core.ctrl_c import calls, ctrl_c
 
 if not cython.compiled:
     from classical.memory.native import thread_id
@@ -45,6 +45,7 @@ class Guard:
         if self._locked:
             self._locked = False
             self._lock.release()
+            calls.depth -= 1
             ctrl_c.resume()
 
     def require_whole(self) -> None:
@@ -60,10 +61,11 @@ class Guard:
     def _hold_with_lock(self) -> None:
         if self._holder == thread_id():
             raise RuntimeError("a structure cannot be called from inside one of its own calls")
-        ctrl_c.put_off()
+        calls.depth += 1
         self._waiting += 1
         locked = False
         try:
+            ctrl_c.put_off()
             while not (locked := self._lock.acquire(timeout=0.1)):
                 ctrl_c.let_in()
             while self._holder:  # it took no lock
@@ -73,6 +75,7 @@ class Guard:
         except BaseException:
             if locked:
                 self._lock.release()
+            calls.depth -= 1
             ctrl_c.resume()
             raise
         finally:

@@ -33,7 +33,8 @@ def tracing(core: Core, steps: bool) -> Iterator[traces.Trace]:
     finally:
         if tracer is not None and core.tracer is tracer:
             core.guard.in_python, core.tracer = core.engine.in_python, None
-            tracer.trace.n = core.elements.count
+            with core.guard:  # after another thread's operation that is still being traced
+                tracer.trace.n = core.elements.count
 
 
 class Tracer:

@@ -56,8 +56,13 @@ class SpanningCalls(Graph):
     @property
     def weight(self) -> Number:
         """The forest's total weight: exact for integers, correctly rounded for floats. O(1)."""
-        weight: Number = spanning_state(self).total.value
-        return weight
+        state = spanning_state(self)
+        state.hold()
+        try:
+            weight: Number = state.total.value
+            return weight
+        finally:
+            state.release()
 
     @property
     def n_components(self) -> int:

@@ -38,10 +38,12 @@ class ForestCalls(ValueCalls):
                 if culprit := core.operate(LINK, children[i], parents[i]):
                     for earlier in range(i - 1, -1, -1):
                         core.operate(CUT, children[earlier], 0)
-                    u, v = core.elements.element(children[i]), core.elements.element(parents[i])
-                    raise ValueError(f"pair {i}: {_refusal(u, v, culprit == parents[i])}")
+                    break
         finally:
             core.guard.release()
+        if children and culprit:
+            u, v = core.elements.element(children[i]), core.elements.element(parents[i])
+            raise ValueError(f"pair {i}: {_refusal(u, v, culprit == parents[i])}")
 
     def cut(self, u: Hashable, v: Hashable = None) -> None:
         """Remove the edge from u to its parent, or with v, the edge between u and v."""

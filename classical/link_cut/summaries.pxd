@@ -12,7 +12,7 @@ from classical.memory.numbers cimport Bounds
 ctypedef Py_ssize_t whole
 
 cdef whole _HAND_DOWN_FIRST, _HAND_DOWN, _HANG, _UNHANG, _REFRESH, _VISIT, _ADD_UP, _ADD_UP_BELOW
-cdef whole _FIND_HIGHEST, _FIND_LOWEST, _COUNT, _COUNT_ALL, _COUNT_BELOW
+cdef whole _ADD_ALONG, _FIND_HIGHEST, _FIND_LOWEST, _COUNT, _COUNT_ALL, _COUNT_BELOW
 cdef bytes _NEEDS
 cdef int _SUMMED, _TOTAL
 
@@ -20,8 +20,7 @@ cdef class ForestValues(Values):
     cdef Heap _heap
     cdef Rows kept
 
-    cdef int keep(self, int parts) except -1
-    cdef int make_room_to_add(self, number) except -1
+    cdef int keep(self, int parts, added) except -1
     cdef int lay_out(self, Bounds bounds, whole node, value) except -1
     @cython.locals(rows=Rows)
     cdef int _lay_out_with(self, int parts, Bounds bounds, whole node, value) except -1
@@ -44,6 +43,6 @@ cdef class Summaries(Actions):
     cdef bint has_pending(self) except -1
     cdef bint keeps_totals(self) except -1
     @cython.locals(wanted=uint64_t)
-    cdef _keep(self, int parts)
+    cdef _keep(self, int parts, added)
     cdef int _visit(self, whole node) except -1
     cdef _take_visited(self)

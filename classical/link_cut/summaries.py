@@ -48,7 +48,7 @@ def _bits(names: str) -> int:
 
 _HAND_DOWN_FIRST, _HAND_DOWN = action_numbers("hand_down_first hand_down")
 _HANG, _UNHANG, _REFRESH, _VISIT = action_numbers("hang unhang refresh visit")
-_ADD_UP, _ADD_UP_BELOW = action_numbers("add_up add_up_below")
+_ADD_ALONG, _ADD_UP, _ADD_UP_BELOW = action_numbers("add_along add_up add_up_below")
 _FIND_HIGHEST, _FIND_LOWEST = action_numbers("find_highest find_lowest")
 _COUNT, _COUNT_ALL, _COUNT_BELOW = action_numbers("count count_all count_below")
 _NEEDS = bytes([NEEDS.get(name, 0) for name in ACTIONS])
@@ -65,20 +65,15 @@ class ForestValues(Values):
         self._heap = heap
         self.kept = Rows(Bounds(), 0)  # the column again, under its own type
 
-    def keep(self, parts: int) -> None:
-        """Keep these parts too from now on."""
-        bounds = self.bounds().with_sums() if parts & _SUMMED else self.bounds()
-        if parts & _TOTAL or bounds.overflows():
+    def keep(self, parts: int, added: Number) -> None:
+        """Keep these parts too, in rows so wide that any of the values may have a number added."""
+        new_parts, bounds = parts & ~self.kept.parts, self.bounds()
+        bounds = (bounds.with_sums() if parts & _SUMMED else bounds).including(added, self.rows)
+        if new_parts & _TOTAL or bounds.overflows():
             bounds = self.recounted(bounds.scaled or parts & _TOTAL != 0).with_sums()
-        self._lay_out_with(self.kept.parts | parts, bounds, 0, 0)
-
-    def make_room_to_add(self, number: Number) -> None:
-        """Widen the rows, so that the number may be added to any of the values."""
-        bounds = self.bounds().including(number, self.rows)
-        if bounds.overflows():
-            self.lay_out(self.recounted(bounds.scaled).including(number, self.rows), 0, 0)
-        elif not bounds.stored_like(self.kept.bounds):
-            self.lay_out(bounds, 0, 0)
+            self._lay_out_with(self.kept.parts | parts, bounds.including(added, self.rows), 0, 0)
+        elif new_parts or not bounds.stored_like(self.kept.bounds):
+            self._lay_out_with(self.kept.parts | parts, bounds, 0, 0)
         else:
             self.kept.bounds = bounds
 
@@ -148,7 +143,9 @@ class Summaries(Actions):
         query, top, left, right = self._query, self._top, self._towards_u, self._towards_v
         if query == _VISIT:
             return self._take_visited()
-        self._keep(_NEEDS[query])
+        self.values.count_call()
+        if query != _ADD_ALONG and _NEEDS[query] & ~self.values.kept.parts:
+            self._keep(_NEEDS[query], 0)
         if query in (_FIND_HIGHEST, _FIND_LOWEST):
             return self.values.kept.extreme(query == _FIND_HIGHEST, top, left, right)
         if query == _ADD_UP:
@@ -162,7 +159,7 @@ class Summaries(Actions):
         return node  # the caller goes on with `add_along` or `plan_fold`
 
     def add_along(self, number: Number, guard: Guard) -> None:
-        self.values.make_room_to_add(number)
+        self._keep(_NEEDS[_ADD_ALONG], number)
         rows = self.values.kept
         stored = rows.as_stored(number)
         guard.half_done = True
@@ -183,14 +180,12 @@ class Summaries(Actions):
     def users_objects(self) -> list[Any]:
         return [] if self.folds is None else self.folds.users_objects()
 
-    def _keep(self, parts: int) -> None:
-        if not parts & ~self.values.kept.parts:
-            self.values.count_call()
-            return
+    def _keep(self, parts: int, added: Number) -> None:
         wanted = self.wanted
-        for served, actions in _WANTED:
-            wanted |= actions if parts & served else 0
-        self.values.keep(parts)
+        if parts & ~self.values.kept.parts:
+            for served, actions in _WANTED:
+                wanted |= actions if parts & served else 0
+        self.values.keep(parts, added)
         self.wanted = wanted
 
     def _visit(self, node: int) -> None:

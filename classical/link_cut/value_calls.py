@@ -133,11 +133,12 @@ class ValueCalls(SetCalls):
         a, b = core.node(u), core.node(v)
         core.guard.hold()
         try:
-            if _result(core, PATH_ADD, a, b) is None:
-                raise no_path(u, v)
-            _summaries(core).add_along(x, core.guard)
+            if found := _result(core, PATH_ADD, a, b):
+                _summaries(core).add_along(x, core.guard)
         finally:
             core.guard.release()
+        if not found:
+            raise no_path(u, v)
 
     def path(self, u: Hashable, v: Hashable) -> list[Any]:
         """The elements from u to v, ends included. O(their number) beside one `lca`."""
@@ -153,13 +154,14 @@ class ValueCalls(SetCalls):
             raise ValueError("path_fold needs a forest that was made with combine=")
         core.guard.hold()
         try:
-            if _result(core, PATH_FOLD, a, b) is None:
-                raise no_path(u, v)
-            if not summaries.plan_fold(plan):
+            found = _result(core, PATH_FOLD, a, b)
+            if found and not summaries.plan_fold(plan):
                 core.guard.half_done = True
                 core.guard.require_whole()
         finally:
             core.guard.release()
+        if not found:
+            raise no_path(u, v)
         return summaries.folds.carry_out(plan)
 
     def set_value_many(self, us: Iterable[Any], values: Iterable[Any]) -> None:
@@ -282,11 +284,13 @@ def _of_paths(core: Core, operation: Operation, us: Any, vs: Any) -> list[Any]:
             core.guard.between_operations(i)
             result = _result(core, operation, starts[i], ends[i])
             if result is None:
-                u, v = core.elements.element(starts[i]), core.elements.element(ends[i])
-                raise ValueError(f"pair {i}: {no_path(u, v)}")
+                break
             results.append(result)
     finally:
         core.guard.release()
+    if (i := len(results)) < len(starts):
+        u, v = core.elements.element(starts[i]), core.elements.element(ends[i])
+        raise ValueError(f"pair {i}: {no_path(u, v)}")
     return results
 
 

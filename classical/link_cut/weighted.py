@@ -83,6 +83,8 @@ class _State(GraphState):
         a, b = self.nodes.node(u), self.nodes.node(v)
         if a == b:
             raise ValueError(f"there is no edge on the path from {u!r} to itself")
+        if query not in self.extremes and not self.distances.elements.connected(a, b):
+            raise no_path(u, v)  # before the copy is made
         elements = self.copy_for(query).elements
         element = elements.highest(a, b)
         if not element:
@@ -120,12 +122,14 @@ class WeightedForest(Graph):
     def add_edge(self, u: Hashable, v: Hashable, w: Number) -> None:
         """Join two nodes of different trees. Unknown nodes are added."""
         state, edge = _state_of(self), checked_edge(u, v, w)
+        if len({u, v}) == 1:
+            raise _cycle(u, v)
         state.hold()
         try:
             known = state.nodes.count
             a, b = state.nodes.add(u), state.nodes.add(v)
             if a == b or (max(a, b) <= known and state.distances.elements.connected(a, b)):
-                raise ValueError(f"an edge between {u!r} and {v!r} would close a cycle")
+                raise _cycle(u, v)
             state.change(a, b, None, edge)
         finally:
             state.release()
@@ -194,6 +198,10 @@ class WeightedForest(Graph):
             return state.extreme("lightest", u, v)
         finally:
             state.release()
+
+
+def _cycle(u: Hashable, v: Hashable) -> ValueError:
+    return ValueError(f"an edge between {u!r} and {v!r} would close a cycle")
 
 
 def _state_of(forest: WeightedForest) -> _State:

@@ -287,3 +287,22 @@ def test_a_graph_that_loses_edges(forest):
         assert mst.weight == sum(w for _, _, w in mst.edges) == kruskal(mst.edges).weight
         assert all(mst.connected(0, x) for x in range(N))
         assert (weighted.distance(0, 7), weighted.lightest_edge(8, N - 1)[2]) == (7, 1)
+
+
+@pytest.mark.skipif(not COMPILED, reason="uncompiled, another signal can come at any line")
+def test_ctrl_c_still_works_after_another_signals_exception():
+    def time_out(*_):
+        raise TimeoutError
+
+    before, forest = signal.signal(signal.SIGALRM, time_out), WeightedForest(Subclass())
+    forest.add_edge(0, 1, 1)
+    try:
+        for _ in range(100):
+            with pytest.raises(TimeoutError):  # noqa: PT012
+                signal.setitimer(signal.ITIMER_REAL, 0.0005)
+                while True:
+                    forest.connected(0, 1)
+            with pytest.raises(KeyboardInterrupt):
+                signal.raise_signal(signal.SIGINT)
+    finally:
+        signal.signal(signal.SIGALRM, before)

@@ -1,6 +1,7 @@
 """Two threads on one structure: each call happens whole."""
 
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from functools import partial
@@ -8,7 +9,7 @@ from random import Random
 
 import pytest
 
-from classical import DynamicMST, OnlineMST, RollbackDSU, kruskal
+from classical import DynamicMST, LinkCutTree, OnlineMST, RollbackDSU, kruskal
 from classical.core.core import COMPILED
 from tests.classical.core.public_calls import Named
 from tests.classical.core.test_interrupts import check_forest
@@ -89,3 +90,20 @@ def test_four_add_edges(kind, element):
 
     together(*(partial(add_all, edges[i::4]) for i in range(4)))
     assert set(mst.edges) == set(kruskal(edges).edges)
+
+
+def test_a_trace_ends_with_its_block():
+    forest, traces = LinkCutTree(30), []
+
+    def toggle():
+        while len(traces) < 20:
+            forest.toggle(0, 1)
+
+    def trace():
+        for _ in range(20):
+            with forest.trace() as made:
+                time.sleep(0.001)
+            traces.append((made, len(made)))
+
+    together(toggle, trace)
+    assert all(len(made) == length for made, length in traces)

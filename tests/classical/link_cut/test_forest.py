@@ -187,6 +187,30 @@ def test_a_refused_float_leaves_the_integers_as_they_were(make_full):
     assert type(forest.value(0)) is type(forest.path_sum(0, 0)) is int
 
 
+def test_an_addition_that_cannot_be_summed_starts_no_sums():
+    forest = LinkCutTree(2)
+    forest.set_value(0, 2**1000)
+    with pytest.raises(ValueError, match="cannot mix"):
+        forest.path_add(0, 0, 0.5)
+    forest.set_value(1, 0.5)
+    assert forest.path_max(1, 1) == 1
+
+
+def test_a_refusal_is_worded_after_the_call_has_ended():
+    class Showy:
+        def __repr__(self):
+            return f"under {forest.parent(self)}"
+
+    forest = LinkCutTree([a := Showy(), b := Showy()])
+    for call, *arguments in [
+        (forest.path_add, a, b, 1),
+        (forest.path_sum_many, [a], [b]),
+        (forest.link_many, [a], [a]),
+    ]:
+        with pytest.raises(ValueError, match="under None"):
+            call(*arguments)
+
+
 def test_the_default_model_knows_every_call():
     forest = NeuralLinkCutTree.load(elements=2)
     assert (forest.model_name, forest.subtree_size(0)) == ("lct-full", 1)

@@ -90,6 +90,9 @@ def test_a_refused_weight_adds_no_node_and_a_removed_one_is_forgotten():
     assert forest.distance("a", "b") == 2**1000
     assert outcome(forest, "add_edge", "c", "d", 0.5) is ValueError
     assert {outcome(forest, "connected", x, x) for x in "cd"} == {KeyError}
+    forest.add_edge("x", "y", 1)
+    assert outcome(forest, "heaviest_edge", "a", "x") is ValueError
+    assert forest.distance("a", "b") == 2**1000
     forest.remove_edge("a", "b")
     forest.add_edge("d", "c", 0.5)
     assert forest.distance("c", "d") == 0.5
@@ -98,7 +101,9 @@ def test_a_refused_weight_adds_no_node_and_a_removed_one_is_forgotten():
 def test_nodes_that_are_taken_back_leave_the_others_in_reach():
     forest, random = WeightedForest(), Random(0)
     names = [random.random() for _ in range(300)]
+    forest.add_edge("a", "b", 2**1000)
+    forest.distance("a", "b")
     for count, name in enumerate(names[1:], 1):
         forest.add_edge(name, names[count - 1], 1)
-        assert outcome(forest, "add_edge", -name, -name, 1) is ValueError
+        assert outcome(forest, "add_edge", -name, name + 1, 0.5) is ValueError
     assert [forest.distance(names[0], name) for name in names] == list(range(300))
