@@ -34,6 +34,8 @@ programs: $(READY) $(BUILT)
 	$(BIN)/python -m neuralds.programs
 
 # Runs the core's tests on a copy that is built with AddressSanitizer. Needs gcc.
+# Of the slow tests of whole calls, it takes only those about memory.
+sanitize: WHOLE = tests/classical/core/test_whole_calls.py::
 sanitize: $(READY)
 	rm -rf build/sanitized && mkdir -p build/sanitized
 	git ls-files -co --exclude-standard | tar -c -T - | tar -x -C build/sanitized
@@ -42,6 +44,7 @@ sanitize: $(READY)
 	cd build/sanitized && PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
 		LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 		../../$(BIN)/python -m pytest -q -s -k "not network and not out_of_memory" \
+		--deselect $(WHOLE)test_ctrl_c --deselect $(WHOLE)test_another --deselect $(WHOLE)test_a_call \
 		tests/classical/core tests/classical/ids tests/classical/dsu tests/classical/link_cut \
 		tests/classical/graphs tests/classical/online_mst tests/neuralds/discovery/test_costs.py \
 		tests/neuralds/programs/test_interpreter.py

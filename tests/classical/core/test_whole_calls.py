@@ -1,9 +1,10 @@
 """Whatever happens inside a public call, it either happens or leaves things as they were."""
 
 import copy
+import gc
 import signal
 import sys
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from threading import Thread
 
@@ -71,6 +72,17 @@ def whole_or_absent(subject, name, given):
     return lambda state: state[1] in [allowed[1] for allowed in states]
 
 
+@contextmanager
+def no_collections():
+    """The collector's callbacks are Python too, and an exception in one of them is dropped."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@no_collections()
 def run_with(call, moment, event):
     """Run the call, and the event as its Python function of that number starts. Count those."""
     count = 0
@@ -172,6 +184,7 @@ def test_starting_afresh_from_inside_cannot_crash(subject):
             assert state_of(structure) in (expected, state_after(subject, step)), (step, moment)
 
 
+@no_collections()
 def without_memory(call, failing, monkeypatch):
     """Run the call while its allocation of that number fails. Return whether it went through.
 
