@@ -1,5 +1,6 @@
 """`neuralds reproduce`: the tables of the Pointer Graph Networks paper, ours beside theirs."""
 
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated
 
@@ -52,7 +53,7 @@ def reproduce(
     # Seeds come outermost, so that a stopped job leaves whole tables.
     runs = [
         reproduction.Run(task, row, number)
-        for number in seed or reproduction.SEEDS[: 1 if quick else None]
+        for number in seed or range(1 if quick else 5)
         for task in structure or OPERATIONS
         for row in variant or VARIANTS
     ]
@@ -61,10 +62,14 @@ def reproduce(
         reproduction.complete(run, protocol, folder, device=device, progress=True)
 
     results = [x for x in reproduction.finished(protocol, folder) if x["processor"] == "mpnn"]
-    for old in reproduction.outdated(results, protocol):
-        results.remove(old)
-        name = "{structure}-{variant}-{seed}".format_map(old)
-        typer.echo(f"Left out of its row: {name}, which an earlier recipe trained", err=True)
+    old, row_of = reproduction.outdated(results, protocol), itemgetter("structure", "variant")
+    new_rows = {row_of(result) for result in results if result not in old}
+    for result in old:
+        name, fate = "{structure}-{variant}-{seed}".format_map(result), "delete it to train it anew"
+        if row_of(result) in new_rows:  # a mean over two recipes would be of neither
+            results.remove(result)
+            fate = "it is left out of its row"
+        typer.echo(f"An earlier recipe trained {name}; {fate}", err=True)
     for task in {result["structure"] for result in results}:
         results += reproduction.floor_results(task, protocol)
         results.append(reproduction.stepwise_result(task, protocol))

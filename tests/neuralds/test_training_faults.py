@@ -2,7 +2,7 @@
 
 import os
 from copy import copy, deepcopy
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import pytest
@@ -16,6 +16,7 @@ from neuralds import VerificationError, evaluate, train, verify
 from neuralds.checkpoint import Checkpoint
 from neuralds.paper import recipe as paper_training
 from neuralds.paper.run_state import RunState
+from neuralds.paper.schedules import recipe_for
 from tests.classical.core.test_user_actions import by_size
 
 
@@ -116,8 +117,9 @@ def test_training_that_diverges_keeps_its_best_weights(monkeypatch):
 def test_a_run_from_before_traces_were_held_out_goes_on(tmp_path, monkeypatch):
     traces = [record("lct", "random", 8, 6, seed=seed) for seed in range(10)]
     options = {"family": "paper", "traces": traces, "epochs": 5, "run_dir": tmp_path}
+    recorded = asdict(recipe_for("pgn"))
     with monkeypatch.context() as earlier:
-        earlier.setattr(paper_training, "saved_settings", lambda folder: {"pool": 10})
+        earlier.setattr(paper_training, "saved_settings", lambda folder: recorded)
         first = train("lct", **options)
     monkeypatch.setattr(RunState, "record", None)  # nothing is left to train
     assert (first.training["pool"], train("lct", **options).weights_hash) == (

@@ -4,7 +4,6 @@ import json
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +28,6 @@ from neuralds.settings import Settings
 # A run's names, its "scores" and "kruskal" shares by n, its "chain" replay and its cost.
 Result = dict[str, Any]
 
-SEEDS = range(5, 10)  # no setting was chosen on these
 _LARGE_SEQUENCES = 4
 
 
@@ -39,7 +37,7 @@ class Protocol:
 
     epochs: int | None = None
     sizes: tuple[int, ...] = (20, 50, 100, 200)
-    large: int | None = 1000  # one more size, for the first seed of the sparse models
+    large: int | None = 1000  # one more size, for seed 0 of the sparse models
     sequences: int = 35
     kruskal_sizes: tuple[int, ...] = (20, 100)
     kruskal_graphs: int = 50
@@ -93,22 +91,15 @@ def finished(protocol: Protocol, folder: Path) -> list[Result]:
 
 
 def outdated(results: Sequence[Result], protocol: Protocol) -> list[Result]:
-    """The runs of an earlier recipe, in those rows that also have runs of today's."""
+    """The runs that an earlier recipe trained, or whose guide it trained."""
 
-    def is_current(result: Result) -> bool:
-        runs = [result]
-        if variant_named(result["variant"]).graph == "guide":  # which is as old as its guide
-            twin = {"structure": result["structure"], "variant": "pgn", "seed": result["seed"]}
-            runs += [x for x in results if twin.items() <= x.items()]
-        settings = Settings(epochs=protocol.epochs)
-        return all(
-            Recipe.recorded(x["training"]) == recipe_for(x["variant"]).with_options(settings)
-            for x in runs
-        )
+    def is_old(result: Result) -> bool:
+        recipe = recipe_for(result["variant"]).with_options(Settings(epochs=protocol.epochs))
+        return Recipe.recorded(result["training"]) != recipe
 
-    row = itemgetter("structure", "variant")
-    current = {row(x) for x in results if is_current(x)}
-    return [x for x in results if row(x) in current and not is_current(x)]
+    old = {(x["structure"], x["variant"], x["seed"]) for x in results if is_old(x)}
+    old |= {(task, "pgn-ptrs", seed) for task, variant, seed in old if variant == "pgn"}
+    return [x for x in results if (x["structure"], x["variant"], x["seed"]) in old]
 
 
 def floor_results(structure: str, protocol: Protocol) -> Iterator[Result]:
@@ -160,7 +151,7 @@ def _trained(run: Run, protocol: Protocol, folder: Path, device: str, progress: 
 
 def _measure(run: Run, protocol: Protocol, checkpoint: Checkpoint, device: torch.device) -> Result:
     model = trained_model(checkpoint).to(device)
-    large = run.seed % len(SEEDS) == 0 and model.variant.graph != "complete"
+    large = run.seed == 0 and model.variant.graph != "complete"
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(run.seed)  # GraphSAGE samples its neighbours
         scores = {

@@ -30,13 +30,13 @@ def test_runs_made_apart_join_into_one_report(tmp_path, monkeypatch):
     run_reproduce(*other, there)
     shutil.copytree(there, here, dirs_exist_ok=True)
 
-    stranger = json.loads((here / "dsu-pgn-5" / "result.json").read_text()) | {"processor": "gcn"}
-    (here / "dsu-pgn-gcn-5").mkdir()
-    (here / "dsu-pgn-gcn-5" / "result.json").write_text(json.dumps(stranger))
+    stranger = json.loads((here / "dsu-pgn-0" / "result.json").read_text()) | {"processor": "gcn"}
+    (here / "dsu-pgn-gcn-0").mkdir()
+    (here / "dsu-pgn-gcn-0" / "result.json").write_text(json.dumps(stranger))
 
     monkeypatch.delattr(reproduction, "train_paper")  # finished runs must not need it
     output = run_reproduce(*other, here).stdout
-    f1 = json.loads((here / "dsu-pgn-5" / "result.json").read_text())["scores"]["20"]["f1"]
+    f1 = json.loads((here / "dsu-pgn-0" / "result.json").read_text())["scores"]["20"]["f1"]
     assert f"| PGN | {f'{f1:.3f}'.removeprefix('0')} (.895 ± .006) |" in output
     assert output.count("| Stepwise PGN | 1.000 | 1.000 |") == 2
     for expected in ("| PGN-Ptrs |", "| Always 1 |", "| Masks | Never", "Kruskal", "Figure 4"):
@@ -53,10 +53,10 @@ def test_runs_of_an_earlier_recipe_open_but_share_no_row_with_new_ones(tmp_path,
     del old["training"]["kept_weight"], old["training"]["hint_weight"]
     path.write_text(json.dumps(old))
     options = "--quick", "--structure", "dsu", "--variant", "pgn", "--run-dir", tmp_path
-    assert "| PGN | 0 |  |" in run_reproduce(*options, "--seed", 0).stdout
-    mixed = run_reproduce(*options)
+    assert "| PGN | 0 |  |" in run_reproduce(*options).stdout
+    mixed = run_reproduce(*options, "--seed", 5)
     assert "| PGN | 5 |  |" in mixed.stdout
-    assert "Left out of its row: dsu-pgn-0" in mixed.stderr
+    assert "trained dsu-pgn-0; it is left out" in mixed.stderr
 
 
 def test_a_bad_name_is_refused_before_any_training(tmp_path):
